@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e
+
+.PHONY: serve test lint test-gpu benchmark
+
+serve: .venv/.base
+	$(BIN)/adagm serve
+
+test: lint
+	$(BIN)/pytest -q -n 2 --dist loadfile
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Parity with torch, independence of batch mates and the benchmark, on a machine with a GPU.
+test-gpu: .venv/.dev .venv/.cuda .venv/.benchmark
+	$(BIN)/pytest -q -m device --device cuda
+	$(BIN)/python -m benchmarks.speed $(DOCUMENTS) --device cuda
+
+benchmark: .venv/.benchmark
+	$(BIN)/python -m benchmarks.speed $(DOCUMENTS)
+
+.venv/pyvenv.cfg:
+	$(PYTHON) -m venv .venv
+
+.venv/.base: pyproject.toml constraints.txt | .venv/pyvenv.cfg
+	$(INSTALL) .
+	@touch $@
+
+.venv/.%: pyproject.toml constraints.txt | .venv/pyvenv.cfg
+	$(INSTALL) '.[$*]'
+	@touch $@
