@@ -1,0 +1,93 @@
+"""Undo what pasting does to text, and remember where each character came from."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+IsCompound = Callable[[str, str], bool]
+"""Whether two halves around a line-break hyphen are written with a hyphen elsewhere too."""
+
+_INLINE = "a|abbr|b|big|bold|cite|code|em|font|i|inf|italic|mark|math|mi|mn|mo|mrow|q|s|sc|small"
+_INLINE += "|span|strong|sub|sup|tt|u|var|wbr"
+_BLOCK = "abstract|article|aside|blockquote|body|caption|dd|div|dl|dt|figcaption|figure|footer"
+_BLOCK += "|h[1-6]|head|header|hr|html|img|li|link|main|meta|nav|ol|p|pre|sec|section|table|tbody"
+_BLOCK += "|td|th|thead|title|tr|ul"
+# Only known names with name=value attributes are tags, so that "a<b and c>d" stays text.
+_ATTRIBUTES = r"""(?:\s++[\w:-]++=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>"']++))*+\s*+/?>"""
+_TAG = r"</?(?:[a-z]{2,4}:)?(?i:%s)" + _ATTRIBUTES
+
+_DAMAGE = re.compile(
+    rf"""(?P<nothing>{_TAG % _INLINE}|\xad\s{{0,8}}|[\u200b-\u200f\u2060\ufeff])
+    |(?P<space>{_TAG % "br"}|[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff])
+    |(?P<paragraph>{_TAG % _BLOCK}|<!(?i:doctype)[^<>]*+>|<!--[^<]{{0,2000}}?-->
+        |<(?i:script|style)\b[^<]*+</(?i:script|style)>)
+    |(?P<entity>&(?:\#\d{{1,7}}|\#[xX][0-9a-fA-F]{{1,6}}|[a-zA-Z][a-zA-Z0-9]{{1,30}});)
+    |(?P<hyphen>(?<=[^\W_])[-\u2010]
+        (?:[ \t]{{0,4}}\r?\n[ \t]{{0,16}}|[ ](?!(?i:and|or|to|vs|versus|as|but)\b))(?=[^\W_]))
+    |(?P<letter>[^\W_][\u0300-\u036f]{{1,4}}|[\ufb00-\ufb06\uff01-\uff5e\u2010\u2011‘’ʼ“”])""",
+    re.VERBOSE,
+)
+_FIXED = {"nothing": "", "space": " ", "paragraph": "\n\n"}
+_PLAIN_MARKS = str.maketrans("\u2010\u2011‘’ʼ“”", "--'''\"\"", "\xad\u200b\u200c\u200d")
+_LETTERS = re.compile(r"[^\W_]{1,32}")
+
+
+class Cleaned(NamedTuple):
+    text: str
+    starts: Sequence[int]
+    """For each character of `text`, where its source starts in the original."""
+    ends: Sequence[int]
+
+
+def clean(text: str, offset: int = 0, is_compound: IsCompound | None = None) -> Cleaned:
+    """Fold markup, ligatures, split accents, curly quotes and line-break hyphens."""
+    if text.isascii() and text.isprintable() and not ("<" in text or "&" in text or "- " in text):
+        end = offset + len(text)
+        return Cleaned(text, range(offset, end), range(offset + 1, end + 1))
+    parts: list[str] = []
+    starts: list[int] = []
+    ends: list[int] = []
+
+    def keep(start: int, end: int) -> None:
+        parts.append(text[start:end])
+        starts.extend(range(offset + start, offset + end))
+        ends.extend(range(offset + start + 1, offset + end + 1))
+
+    position = 0
+    for match in _DAMAGE.finditer(text):
+        keep(position, match.start())
+        position = match.end()
+        repaired = _repair(match, is_compound)
+        parts.append(repaired)
+        starts.extend([offset + match.start()] * len(repaired))
+        ends.extend([offset + position] * len(repaired))
+    keep(position, len(text))
+    return Cleaned("".join(parts), starts, ends)
+
+
+def _repair(match: re.Match[str], is_compound: IsCompound | None) -> str:
+    if match.lastgroup in _FIXED:
+        return _FIXED[match.lastgroup]
+    if match.lastgroup == "hyphen":
+        return "-" if _keeps_hyphen(match, is_compound) else ""
+    found = html.unescape(match[0]) if match.lastgroup == "entity" else match[0]
+    # NFKC would also flatten "CO₂" and "m²", so it is kept for ligatures and wide forms.
+    return unicodedata.normalize("NFKC" if found >= "\ufb00" else "NFC", found).translate(
+        _PLAIN_MARKS
+    )
+
+
+def _keeps_hyphen(match: re.Match[str], is_compound: IsCompound | None) -> bool:
+    text, start, end = match.string, match.start(), match.end()
+    left = _LETTERS.findall(text, max(start - 32, 0), start)[-1]
+    right = _LETTERS.findall(text, end, end + 32)[0]
+    if not (left + right).isalpha() or left.isupper() != right.isupper():
+        return True
+    nearby = text[max(start - 2000, 0) : end + 2000].lower()
+    if f"{left}-{right}".lower() in nearby:
+        return True
+    if (left + right).lower() in nearby:
+        return False
+    return is_compound is not None and is_compound(left, right)

@@ -1,0 +1,77 @@
+"""A model's knowledge of words and phrases, as bundles and checkpoints store it."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from safetensors.numpy import load_file, save
+
+from adagm.text.features import token_features
+from adagm.text.phrasebook import Phrasebook, phrase_hash
+from adagm.text.source import Source, copy_slots
+from adagm.text.vocabulary import UNKNOWN, Vocabulary, units_of
+from adagm.text.windows import Window
+from adagm.text.words import Word, analyse, code_table
+
+FILES = VOCABULARY, PHRASE_COUNTS, PHRASE_SPELLINGS = (
+    "vocabulary.json",
+    "phrases.safetensors",
+    "phrases.txt",
+)
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    vocabulary: Vocabulary
+    phrasebook: Phrasebook
+
+    def source(self, window: Window) -> Source:
+        vocabulary, words = self.vocabulary, window.tokens.words
+        units = units_of(words, vocabulary.kind)
+        first: dict[str, int] = {}
+        first_positions = np.array(list(map(first.setdefault, units, range(len(units)))))
+        ids = np.array([vocabulary.ids.get(unit, UNKNOWN) for unit in units])
+        codes = code_table(words)
+        return Source(
+            ids,
+            copy_slots(ids, first_positions, vocabulary.generated),
+            codes[:, 1:].astype(np.int64),
+            token_features(codes[:, 0], window.joined(), window.lead_length, self.phrasebook),
+        )
+
+    def knows(self, word: Word) -> bool:
+        return units_of([word], self.vocabulary.kind)[0] in self.vocabulary.ids
+
+    def is_compound(self, left: str, right: str) -> bool:
+        """Whether "left-right" is likelier than "leftright"."""
+        halves, whole = [analyse(left), analyse(right)], analyse(left + right)
+        hashes = [phrase_hash([word.hash for word in words]) for words in (halves, [whole])]
+        entries = self.phrasebook.find(np.array(hashes, np.uint64))
+        apart, together = self.phrasebook.counts[entries, 1]
+        if self.knows(whole):
+            return bool(together and apart > together)
+        return all(map(self.knows, halves))
+
+    def save(self, folder: Path) -> None:
+        vocabulary, phrasebook = self.vocabulary, self.phrasebook
+        fields = {
+            "kind": vocabulary.kind,
+            "generated": vocabulary.generated,
+            "units": vocabulary.units,
+            "spellings": vocabulary.spellings,
+        }
+        (folder / VOCABULARY).write_bytes(json.dumps(fields, separators=(",", ":")).encode())
+        arrays = save({"hashes": phrasebook.hashes, "counts": phrasebook.counts})
+        (folder / PHRASE_COUNTS).write_bytes(arrays)
+        (folder / PHRASE_SPELLINGS).write_bytes("\n".join(phrasebook.spellings).encode())
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        arrays = load_file(folder / PHRASE_COUNTS)
+        spellings = (folder / PHRASE_SPELLINGS).read_bytes().decode().split("\n")
+        return cls(
+            Vocabulary(**json.loads((folder / VOCABULARY).read_bytes())),
+            Phrasebook(arrays["hashes"], arrays["counts"], spellings),
+        )
