@@ -1,0 +1,1 @@
+"""Reading the files that people have, and writing the ones they want."""

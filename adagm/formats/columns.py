@@ -1,0 +1,123 @@
+"""Finding the id, title, text and keyphrases among a record's named fields."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from adagm.errors import InputError
+from adagm.formats.records import BadRecord, Layout, Record
+
+# Likeliest first. They cover Scopus, Web of Science, IEEE Xplore, Zotero, PubMed, RIS and KP20k.
+_USUAL_NAMES = {
+    "id": "id, eid, ut unique wos id, ut, key, citation key, record id, document id, doc id, "
+    "paper id, identifier, accession number, pmid, doi",
+    "title": "title, article title, document title, ti, paper title, item title, primary title, "
+    "titles, dc title, headline",
+    "text": "abstract, abstract note, ab, abstracts, abstract text, text, summary, description, "
+    "dc description, body, content, full text, notes abstract, document, src",
+    "keyphrases": "keyphrases, author keywords, keywords, keyword, keyphrase, de, manual tags, "
+    "tags, trg, tgt",
+}
+_PLACEHOLDERS = {"[no abstract available]", "[no title available]", "n/a", "#n/a", "nan", "null"}
+_QUOTED = re.compile(r"""'([^']*+)'|"([^"]*+)\"""")
+
+
+class Columns(NamedTuple):
+    id: str | None
+    title: str | None
+    text: str | None
+    keyphrases: str | None
+
+
+def _plain(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold())) or name
+
+
+def _wanted(role: str, layout: Layout) -> list[str]:
+    named = getattr(layout, f"{role}_column")
+    return [_plain(name) for name in ([named] if named else _USUAL_NAMES[role].split(","))]
+
+
+def header_strength(cells: Sequence[str], layout: Layout) -> int:
+    """How many roles a row names, or 0 if it names neither a title nor a text."""
+    names = {_plain(cell) for cell in cells if len(cell) < 200}
+    roles = {role for role in _USUAL_NAMES if names.intersection(_wanted(role, layout))}
+    return len(roles) if roles & {"title", "text"} else 0
+
+
+def names_text(name: str, layout: Layout) -> bool:
+    return _plain(name) in _wanted("text", layout)
+
+
+@lru_cache(maxsize=256)
+def find_columns(names: tuple[str, ...], layout: Layout) -> Columns:
+    found: dict[str, str | None] = {}
+    for role in _USUAL_NAMES:
+        named = getattr(layout, f"{role}_column")
+        matches = ([name for name in names if _plain(name) == w] for w in _wanted(role, layout))
+        best = [named] if names.count(named) == 1 else next(filter(None, matches), [])
+        if len(best) > 1:
+            raise InputError(
+                f"{_listed(best)} could each be the {role}: rename one, or pass --{role}-column"
+            )
+        if named and not best:
+            raise InputError(f"no column '{named}' among {_listed(names)}")
+        found[role] = best[0] if best else None
+    if found["title"] is None and found["text"] is None:
+        raise no_columns(names)
+    return Columns(**found)
+
+
+def no_columns(names: Sequence[str]) -> InputError:
+    return InputError(
+        f"no title or abstract column among {_listed(names)}: "
+        "name them with --title-column and --text-column"
+    )
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(repr(name[:40]) for name in names[:20]) or "no names"
+
+
+def make_record(
+    place: str, fields: Mapping[str, object], layout: Layout, columns: Columns | None = None
+) -> Record | BadRecord:
+    try:
+        columns = columns or find_columns(tuple(fields), layout)
+        identifier, title, text, labels = (fields[name] if name else None for name in columns)
+        return Record(
+            place,
+            identifier if type(identifier) is int else _text(identifier, "id").strip() or None,
+            _prose(title, "title"),
+            _prose(text, "text"),
+            _phrases(labels) if columns.keyphrases else None,
+            fields.get("stemmed") is True,
+            fields,
+        )
+    except InputError as error:
+        return BadRecord(place, str(error))
+
+
+def _text(value: object, role: str) -> str:
+    if isinstance(value, list) and all(isinstance(part, str) for part in value):
+        return " ".join(value)
+    if isinstance(value, dict | list | bool):
+        raise InputError(f"the {role} is a {type(value).__name__}, not text")
+    return "" if value is None else str(value)
+
+
+def _prose(value: object, role: str) -> str:
+    text = _text(value, role)
+    return "" if len(text) < 40 and text.strip().lower() in _PLACEHOLDERS else text
+
+
+def _phrases(value: object) -> tuple[str, ...]:
+    if isinstance(value, list):
+        phrases = [_text(phrase, "keyphrase") for phrase in value]
+    elif (text := _prose(value, "keyphrases").strip()).startswith(("['", '["', "[]")):
+        phrases = [single or double for single, double in _QUOTED.findall(text)]
+    else:
+        separator = next((mark for mark in (";", r"\|", "\n") if re.search(mark, text)), r",(?!\d)")
+        phrases = re.split(separator, text)
+    return tuple(phrase.strip() for phrase in phrases if phrase.strip() not in ("", "<peos>"))

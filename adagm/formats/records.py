@@ -1,0 +1,41 @@
+"""What every reader yields."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    place: str
+    """File and line, for messages."""
+    id: str | int | None
+    title: str
+    text: str
+    keyphrases: tuple[str, ...] | None = None
+    """None where the file has no labels."""
+    stemmed: bool = False
+    """The labels are Porter stems already, as SemEval's are."""
+    fields: Mapping[str, object] = field(default_factory=dict)
+    """The record as the file has it."""
+
+
+@dataclass(frozen=True, slots=True)
+class BadRecord:
+    place: str
+    problem: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.problem}"
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """What a user says about their files. Anything left out is found by its usual name or look."""
+
+    id_column: str | None = None
+    title_column: str | None = None
+    text_column: str | None = None
+    keyphrases_column: str | None = None
+    format: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
