@@ -1,0 +1,122 @@
+"""A client for a running service, with the generator's methods and result types."""
+
+import json
+import random
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from typing import Any, Self, Unpack
+
+import httpx
+from pydantic import TypeAdapter
+
+from adagm.documents import DocumentLike, as_documents
+from adagm.errors import DocumentError, OptionError, ServiceError
+from adagm.options import OptionArguments, Options
+from adagm.results import Document, Result
+
+_RESULT = TypeAdapter(Result)
+_BATCH_DOCUMENTS, _BATCH_CHARS = 128, 250_000
+_BUSY = (429, 503)
+_FIRST_WAIT, _LONGEST_WAIT = 0.1, 20.0
+
+
+class Client:
+    """Waits and tries again, up to `retries` times, while the service is overloaded or starting."""
+
+    def __init__(
+        self,
+        url: str = "http://127.0.0.1:8000",
+        *,
+        api_key: str | None = None,
+        timeout_seconds: float = 60,
+        retries: int = 8,
+        transport: httpx.BaseTransport | None = None,
+    ) -> None:
+        headers = {"Content-Type": "application/json"}
+        if api_key:
+            headers["Authorization"] = f"Bearer {api_key}"
+        self._http = httpx.Client(
+            base_url=url, headers=headers, timeout=timeout_seconds, transport=transport
+        )
+        self._retries = retries
+
+    def generate(
+        self, text: str = "", *, title: str = "", **options: Unpack[OptionArguments]
+    ) -> Result:
+        return self.generate_many([Document(text, title)], **options)[0]
+
+    def generate_many(
+        self, documents: Iterable[DocumentLike], **options: Unpack[OptionArguments]
+    ) -> list[Result]:
+        """The results in order, in as many requests as the service's limits call for."""
+        given = Options.parse(options).model_dump(exclude_unset=True)
+        results: list[Result] = []
+        for batch in _batches(as_documents(documents)):
+            for item in self._send(batch, given):
+                if "error" in item:
+                    error = _error(item["error"])
+                    error.add_note(f"in document {len(results)}")
+                    raise error
+                results.append(_RESULT.validate_python(item))
+        return results
+
+    def close(self) -> None:
+        self._http.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _send(self, documents: Sequence[Document], options: dict[str, Any]) -> list[dict[str, Any]]:
+        response = self._post(json.dumps({"documents": list(map(asdict, documents))} | options))
+        if response.status_code == 413 and len(documents) > 1:  # this server's limits are lower
+            half = len(documents) // 2
+            return self._send(documents[:half], options) + self._send(documents[half:], options)
+        is_json = "json" in response.headers.get("content-type", "")
+        body = response.json() if is_json else {}
+        if not (response.is_success and "results" in body):
+            raise _error({"status": response.status_code, "detail": response.reason_phrase} | body)
+        return list(body["results"])
+
+    def _post(self, body: str) -> httpx.Response:
+        attempt = 0
+        while True:
+            try:
+                response = self._http.post("keyphrases/batch", content=body)
+            except httpx.HTTPError as error:
+                raise ServiceError(f"no answer from {self._http.base_url}: {error}") from error
+            if response.status_code not in _BUSY or attempt >= self._retries:
+                return response
+            asked = response.headers.get("retry-after", "")
+            wait = max(_FIRST_WAIT * 2**attempt, float(asked) if asked.isdecimal() else 0)
+            time.sleep(
+                min(wait, _LONGEST_WAIT) * random.uniform(1, 1.5)
+            )  # so that clients spread out
+            attempt += 1
+
+
+def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    batch: list[Document] = []
+    chars = 0
+    for document in documents:
+        size = len(document.title) + len(document.text)
+        if batch and (len(batch) == _BATCH_DOCUMENTS or chars + size > _BATCH_CHARS):
+            yield batch
+            batch, chars = [], 0
+        batch.append(document)
+        chars += size
+    if batch:
+        yield batch
+
+
+def _error(problem: dict[str, Any]) -> Exception:
+    """The error that the generator would raise, where there is one."""
+    code, detail = problem.get("code"), str(problem["detail"])
+    if code in ("invalid_document", "document_too_long"):
+        return DocumentError(detail)
+    if code == "invalid_request":
+        return OptionError(detail)
+    return ServiceError(f"{problem['status']}: {detail}", problem["status"], code)

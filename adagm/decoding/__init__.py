@@ -1,0 +1,13 @@
+"""Searches for a document's phrases, in NumPy over the small interface in `step`."""
+
+from collections.abc import Callable, Sequence
+
+from adagm.decoding.adaptive import adaptive
+from adagm.decoding.beams import Decoded, Search
+from adagm.decoding.fixed import fixed
+from adagm.decoding.parallel import parallel
+from adagm.decoding.step import Stepper
+
+Decoder = Callable[[Stepper, Sequence[Search]], list[Decoded]]
+
+DECODERS: dict[str, Decoder] = {"adaptive": adaptive, "parallel": parallel, "beam": fixed}

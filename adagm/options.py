@@ -1,0 +1,71 @@
+"""The options of a request, defined once for the library, the command line and the service."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal, Self, TypedDict
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+
+from adagm.errors import OptionError
+
+MAX_BEAMS = 200
+MAX_PHRASES = 200
+
+DecoderName = Literal["adaptive", "parallel", "beam"]
+Include = Literal["all", "present", "absent"]
+
+
+class Options(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    decoder: DecoderName = Field(default="adaptive", description="The search to run.")
+    beam_size: int | None = Field(
+        default=None, ge=1, le=MAX_BEAMS, description="The most beams to keep."
+    )
+    alpha: float | None = Field(
+        default=None, ge=0, le=1, description="The probability that a first word must exceed."
+    )
+    min_score: float | None = Field(
+        default=None, ge=0, le=1, description="Leave out phrases that score less."
+    )
+    top_k: int | None = Field(
+        default=None, ge=1, le=MAX_PHRASES, description="Return at most this many phrases."
+    )
+    include: Include = Field(default="all", description="Which kind of phrase to return.")
+    exclude: list[Annotated[str, StringConstraints(max_length=200)]] = Field(
+        default=[], max_length=1000, description="Phrases to leave out, matched by key."
+    )
+    max_words: int = Field(default=6, ge=1, le=12, description="The most words in a phrase.")
+    raw: bool = Field(default=False, description="Return the decoder's own list, as the papers do.")
+
+    @classmethod
+    def parse(cls, given: Mapping[str, Any]) -> Self:
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            raise OptionError(explain(error)) from None
+
+
+class OptionArguments(TypedDict, total=False):
+    """`Options` as keyword arguments."""
+
+    decoder: DecoderName
+    beam_size: int | None
+    alpha: float | None
+    min_score: float | None
+    top_k: int | None
+    include: Include
+    exclude: Sequence[str]
+    max_words: int
+    raw: bool
+
+
+_PLAINER = {"extra_forbidden": "unknown name", "model_type": "should be an object"}
+
+
+def explain(error: ValidationError) -> str:
+    """The first few causes, without the values, which may be a user's text."""
+    causes = [
+        (".".join(map(str, cause["loc"]))[:80], _PLAINER.get(cause["type"], cause["msg"]))
+        for cause in error.errors(include_url=False, include_input=False)[:5]
+    ]
+    return "; ".join(f"{place}: {cause}" if place else cause for place, cause in causes)

@@ -1,0 +1,74 @@
+"""A request's options, settled against a bundle's defaults."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from adagm.decoding.beams import Search
+from adagm.errors import OptionError
+from adagm.options import MAX_BEAMS, Options
+from adagm.runtime.bundle import Cuts, Manifest
+from adagm.text.tokens import phrase_key
+
+PAPER_SEARCH = Search(beam_size=20, alpha=0.015)
+_FLOOR = 0.5
+"""Of alpha: ranked answers do not pursue phrases that are less likely."""
+_UNFILTERED_FLOOR = 1e-6
+
+
+@dataclass(frozen=True)
+class Plan:
+    options: Options
+    search: Search
+    cuts: Cuts
+    own_cuts: bool
+    """The bundle's cuts are in force, so the list's length is ours to choose."""
+    cost: float
+    """The work for a character, relative to default options."""
+
+    @cached_property
+    def excluded(self) -> frozenset[str]:
+        """Lazy, so that a service tokenises nothing before it has admitted the request."""
+        return frozenset(map(phrase_key, self.options.exclude))
+
+    @classmethod
+    def make(cls, options: Options, manifest: Manifest) -> Self:
+        defaults = manifest.decoders.get(options.decoder)
+        if defaults is None:
+            raise OptionError(f"decoder: this model supports only {', '.join(manifest.decoders)}")
+        if defaults.alpha is None and options.alpha is not None:
+            raise OptionError(f"alpha: the {options.decoder} decoder has no first-word filter")
+        size, alpha = defaults.beam_size, defaults.alpha or 0.0
+        if options.raw and defaults.alpha is not None:
+            size, alpha = PAPER_SEARCH[:2]
+        elif not options.raw:
+            wider = min(size + 2 * _phrases_wanted(options, manifest.cuts), MAX_BEAMS)
+            size, alpha = wider, alpha * (size / wider) ** 2
+        size = options.beam_size or size
+        alpha = alpha if options.alpha is None else options.alpha
+        floor = 0.0 if options.raw else alpha * _FLOOR or _UNFILTERED_FLOOR
+
+        lifted = options.raw or options.top_k is not None or options.include == "absent"
+        own_cuts = options.min_score is None and not lifted
+        cut = options.min_score or 0.0
+        usual = manifest.decoders["adaptive"]
+        rows = size * (1 if alpha >= (usual.alpha or 0) else options.max_words / 3)
+        return cls(
+            options,
+            Search(size, alpha, options.max_words, floor),
+            manifest.cuts if own_cuts else Cuts(present=cut, absent=cut),
+            own_cuts,
+            cost=max(1.0, 0.7 + 0.3 * rows / usual.beam_size),  # the encoder's share is fixed
+        )
+
+
+def _phrases_wanted(options: Options, cuts: Cuts) -> int:
+    """How many phrases a lifted or lowered cut may let through; 0 for the usual search."""
+    if options.min_score is None:
+        wanted = options.top_k or (10 if options.include == "absent" else 0)
+    elif options.min_score >= max(cuts.present, cuts.absent):
+        wanted = 0
+    else:
+        wanted = min(math.ceil(1 / max(options.min_score, 0.02)), options.top_k or MAX_BEAMS)
+    return wanted * {"all": 1, "present": 2, "absent": 4}[options.include]

@@ -1,0 +1,60 @@
+"""What goes in and what comes out, alike for the library, the command line and the service."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    text: str = ""
+    title: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Where a phrase stands, in Unicode code points of the untouched input."""
+
+    field: Literal["title", "text"]
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Keyphrase:
+    text: str
+    key: str
+    """Opaque, for grouping across documents: folds case, hyphens and inflection."""
+    score: float
+    """The estimated chance that an author would list this phrase."""
+    log_prob: float
+    present: bool
+    occurrences: int
+    spans: tuple[Span, ...]
+    """The first 100 occurrences."""
+
+
+@dataclass(frozen=True, slots=True)
+class Metrics:
+    """Widths, steps and batch size are the largest over the document's windows."""
+
+    tokens: int
+    windows: int
+    beam_width: int
+    steps: int
+    batch_size: int
+    queue_ms: float
+    inference_ms: float
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    code: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    keyphrases: tuple[Keyphrase, ...]
+    metrics: Metrics
+    warnings: tuple[Notice, ...]
+    model: str

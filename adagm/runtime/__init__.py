@@ -1,0 +1,1 @@
+"""The bundle format, and running it on ONNX Runtime."""
