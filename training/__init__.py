@@ -1,0 +1,1 @@
+"""Corpus, torch model, training loop and evaluation."""

@@ -1,0 +1,97 @@
+"""Documents of similar length, drawn in a seeded order and turned into tensors."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from adagm.text.features import token_features
+from adagm.text.lexicon import Lexicon
+from adagm.text.source import Source, copy_slots, pad_sources
+from adagm.text.vocabulary import END, PAD, UNKNOWN
+from training.corpus import Corpus
+from training.lexicon import label_hashes
+from training.recipe import TrainingRecipe
+
+_BATCHES_SORTED_TOGETHER = 64
+
+
+class Batch(NamedTuple):
+    ids: Tensor
+    slots: Tensor
+    subwords: Tensor
+    features: Tensor
+    targets: Tensor
+    """[phrases, steps]: slots ending in END and padded, the longest phrase first."""
+    owners: Tensor
+    """[phrases]: each phrase's document."""
+
+
+def epoch_batches(corpus: Corpus, size: int, seed: Sequence[int]) -> list[NDArray[np.int64]]:
+    random = np.random.default_rng(seed)
+    lengths = np.diff(corpus.token_edges)
+    order, pool = random.permutation(len(corpus)), size * _BATCHES_SORTED_TOGETHER
+    batches: list[NDArray[np.int64]] = []
+    for documents in np.split(order, range(pool, len(order), pool)):
+        by_length = documents[np.argsort(lengths[documents], kind="stable")]
+        batches += np.split(by_length, range(size, len(documents), size))
+    return [batches[index] for index in random.permutation(len(batches))]
+
+
+class Noise(NamedTuple):
+    """Marks a training batch: documents are shown as worse copies of themselves at these rates."""
+
+    rates: TrainingRecipe
+    random: np.random.Generator
+
+
+def make_batch(
+    corpus: Corpus,
+    documents: Sequence[int],
+    lexicon: Lexicon,
+    device: torch.device,
+    noise: Noise | None = None,
+) -> Batch:
+    sources, phrases = [], []
+    for owner, document in enumerate(documents):
+        source, labels = _example(corpus, document, lexicon, noise)
+        sources.append(source)
+        phrases += [(label, owner) for label in labels]
+    phrases.sort(key=lambda phrase: -len(phrase[0]))
+    steps = len(phrases[0][0])
+    targets = np.array([label + [PAD] * (steps - len(label)) for label, _ in phrases])
+    owners = np.array([owner for _, owner in phrases])
+    arrays = (*pad_sources(sources), targets, owners)
+    return Batch(*(torch.from_numpy(array).to(device) for array in arrays))
+
+
+def _example(
+    corpus: Corpus, document: int, lexicon: Lexicon, noise: Noise | None
+) -> tuple[Source, list[list[int]]]:
+    span, generated = corpus.span(document), lexicon.vocabulary.generated
+    tokens, joined = corpus.tokens[span], corpus.joined[span]
+    title_length, lead_length, first_sentence = corpus.leads[document].tolist()
+    if noise and first_sentence and noise.random.random() < noise.rates.no_title_rate:
+        tokens, joined, lead_length = tokens[title_length:], joined[title_length:], first_sentence
+    if noise and noise.random.random() < noise.rates.no_hyphens_rate:
+        joined = np.zeros_like(joined)
+
+    units, first, inverse = np.unique(
+        corpus.type_units[tokens], return_index=True, return_inverse=True
+    )
+    ids, codes = corpus.type_ids[tokens], corpus.type_codes[tokens]
+    slots = copy_slots(ids, first[inverse], generated)
+    if noise:
+        ids[(noise.random.random(len(units)) < noise.rates.unknown_rate)[inverse]] = UNKNOWN
+    own_labels = label_hashes(corpus, document) if noise else None
+    features = token_features(codes[:, 0], joined, lead_length, lexicon.phrasebook, own_labels)
+
+    in_source = dict(zip(units.tolist(), slots[first].tolist(), strict=True))
+    labels = []
+    for label in corpus.labels(document):
+        pairs = zip(corpus.type_units[label].tolist(), corpus.type_ids[label].tolist(), strict=True)
+        labels.append([in_source.get(u, i if i < generated else UNKNOWN) for u, i in pairs] + [END])
+    return Source(ids, slots, codes[:, 1:].astype(np.int64), features), labels

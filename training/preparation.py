@@ -1,0 +1,77 @@
+"""Everything that a run does once: read the files, build the lexicon, set the first weights."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from tqdm import tqdm
+
+from adagm.errors import InputError
+from adagm.formats.reading import read_labelled
+from adagm.runtime.bundle import RANKER, Bundle
+from adagm.text.lexicon import Lexicon
+from adagm.text.vocabulary import UNKNOWN, Vocabulary
+from training.corpus import CorpusBuilder, make_examples
+from training.embeddings import pretrained_embeddings
+from training.lexicon import build_phrasebook, build_vocabulary, unit_spellings
+from training.model import AdaGM
+from training.run import Progress, Run, RunInfo, save_checkpoint
+from training.spelling import Speller
+from training.trained import Trained
+
+_OUTPUT_LAYER = ("decoder.tied_bias", "decoder.output.weight", "decoder.output.bias")
+
+
+def prepare(run: Run, info: RunInfo) -> None:
+    recipe = info.recipe
+    base = Trained.from_bundle(Bundle.open(info.init)) if info.init else None
+    valid, _ = _collect(info.valid, info, "validation")
+    train, speller = _collect(info.train, info, "training")
+    vocabulary = build_vocabulary(
+        train, speller, recipe.data, base.lexicon.vocabulary if base else None
+    )
+    corpus = train.build(vocabulary)
+    phrasebook = build_phrasebook(train, speller, corpus, base.lexicon.phrasebook if base else None)
+
+    torch.manual_seed(recipe.training.seed)
+    model = AdaGM(recipe.model, vocabulary)
+    if base:
+        _inherit(model, vocabulary, base)
+    elif repository := recipe.training.pretrained_embeddings:
+        usual = unit_spellings(train, speller)
+        words = [usual.get(unit, unit) for unit in vocabulary.units]
+        table = pretrained_embeddings(repository, words, recipe.model.embedding_size)
+        model.embedding.weight.data.copy_(torch.from_numpy(table))
+
+    run.folder.mkdir(parents=True, exist_ok=True)
+    if info.init:
+        shutil.copyfile(info.init / RANKER, run.folder / RANKER)  # export starts from it
+    Lexicon(vocabulary, phrasebook).save(run.folder)
+    corpus.save(run.corpus("train"))
+    valid.build(vocabulary).save(run.corpus("valid"))
+    save_checkpoint(run.last, model.state_dict(), Progress())
+    run.describe(info)
+
+
+def _collect(paths: Sequence[Path], info: RunInfo, split: str) -> tuple[CorpusBuilder, Speller]:
+    builder, speller = CorpusBuilder(info.recipe.data.units), Speller()
+    records = read_labelled(paths, info.layout, info.skip_bad)
+    counted = tqdm(records, f"reading {split} files", unit=" documents", leave=False, disable=None)
+    for example in make_examples(counted, info.recipe.data):
+        builder.add(example)
+        speller.observe(example.window)
+    if not builder.types:
+        raise InputError(f"the {split} files have no labelled document within the recipe's limits")
+    return builder, speller
+
+
+def _inherit(model: AdaGM, vocabulary: Vocabulary, base: Trained) -> None:
+    """A new word starts as the unknown word that it was, and as unlikely as the rarest output."""
+    old, weights = base.lexicon.vocabulary, base.model.state_dict()
+    rows = [old.ids.get(unit, UNKNOWN) for unit in vocabulary.units]
+    weights["embedding.weight"] = weights["embedding.weight"][rows]
+    outputs = torch.arange(vocabulary.generated).clamp(max=old.generated - 1)
+    for name in _OUTPUT_LAYER[:1] if base.recipe.model.tied_output else _OUTPUT_LAYER[1:]:
+        weights[name] = weights[name][outputs]
+    model.load_state_dict(weights)

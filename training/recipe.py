@@ -1,0 +1,108 @@
+"""A recipe is everything that defines a training run, read from TOML."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    model_validator,
+)
+
+from adagm.errors import InputError
+from adagm.text.vocabulary import UnitKind
+
+RECIPES = Path(__file__).parent / "recipes"
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class DataRecipe(_Section):
+    units: UnitKind
+    vocabulary_size: PositiveInt
+    generated_size: PositiveInt
+    """How many units the decoder can produce without copying."""
+    max_tokens: PositiveInt
+    max_phrases: PositiveInt
+    oversized: Literal["drop", "cut"]
+    tidy_labels: bool = False
+    """Take "(ABBR)" off a label's end, and drop labels too long to be an answer."""
+
+
+class ModelRecipe(_Section):
+    embedding_size: PositiveInt
+    encoder_sizes: tuple[PositiveInt, ...] = Field(min_length=1)
+    """Units a direction in each Bi-GRU layer. The decoder has twice the last."""
+    attention: Literal["additive", "dot"]
+    start: Literal["final", "max"] = "final"
+    """The decoder starts from the encoder's final states, or from its maximum over time."""
+    token_features: bool = False
+    pooling_size: NonNegativeInt = 0
+    """Width of the block, after each layer, in which a word's occurrences share what they saw."""
+    track_copies: bool = False
+    """Tell the decoder where in the document its phrase so far stands."""
+    tied_output: bool = False
+    dropout: float = Field(0.0, ge=0, lt=1)
+
+
+class TrainingRecipe(_Section):
+    epochs: PositiveInt
+    batch_size: PositiveInt
+    """Documents an update, over all processes."""
+    learning_rate: PositiveFloat
+    schedule: Literal["halving", "linear"]
+    optimiser: Literal["adam", "muon"] = "adam"
+    weight_decay: NonNegativeFloat = 0.0
+    clip_norm: PositiveFloat = 1.0
+    validate_every: PositiveInt
+    """Updates between validations. One also ends each epoch."""
+    patience: NonNegativeInt = 0
+    """Stop after this many validations without a better validation loss; 0 never stops."""
+    mixed_precision: bool = False
+    """Compute in bfloat16 where the hardware has it."""
+    pretrained_embeddings: str = ""
+    """A Hugging Face repository with an ONNX sentence encoder to start the embeddings from."""
+    unknown_rate: float = Field(0.0, ge=0, lt=1)
+    no_title_rate: float = Field(0.0, ge=0, le=1)
+    no_hyphens_rate: float = Field(0.0, ge=0, le=1)
+    seed: NonNegativeInt = 1
+
+
+class Recipe(_Section):
+    name: str
+    data: DataRecipe
+    model: ModelRecipe
+    training: TrainingRecipe
+
+    @model_validator(mode="after")
+    def _generated_units_have_embeddings(self) -> Self:
+        if self.data.generated_size > self.data.vocabulary_size:
+            raise ValueError("data.generated_size cannot exceed data.vocabulary_size")
+        return self
+
+
+def load_recipe(name_or_path: str, base: Mapping[str, Any] | None = None) -> Recipe:
+    """With the `base` recipe of a bundle to fine-tune, only [training] is the file's."""
+    built_in = {path.stem: path for path in sorted(RECIPES.glob("*.toml"))}
+    path = built_in.get(name_or_path, Path(name_or_path))
+    if not path.is_file():
+        raise InputError(f"no recipe '{name_or_path}': give a file or one of {', '.join(built_in)}")
+    try:
+        sections = {"name": path.stem} | tomllib.loads(path.read_text("utf-8-sig"))
+        inherited = {name: base[name] for name in ("data", "model")} if base else {}
+        return Recipe.model_validate(sections | inherited)
+    except ValidationError as error:
+        causes = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+        raise InputError(f"{path}: {'; '.join(causes)}") from None
+    except ValueError as error:
+        raise InputError(f"{path}: not valid TOML: {error}") from None
