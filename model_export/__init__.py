@@ -1,0 +1,1 @@
+"""Turns a training checkpoint into a bundle: two ONNX graphs, a lexicon and a ranker."""

@@ -1,0 +1,91 @@
+"""encoder.onnx: `training.model.encoder`, node for node."""
+
+from pathlib import Path
+
+from adagm.text.features import FEATURES
+from adagm.text.vocabulary import PAD
+from adagm.text.words import SUBWORDS_PER_WORD
+from model_export.graph import FLOAT, INT32, INT64, Graph
+from training.recipe import ModelRecipe
+
+D, L = "documents", "tokens"
+_MASKED = -1e9
+
+
+def encoder_graph(recipe: ModelRecipe, weights: Path) -> Graph:
+    g = Graph("encoder", weights)
+    size = 2 * recipe.encoder_sizes[-1]
+    ids, slots = g.input("ids", INT64, D, L), g.input("slots", INT64, D, L)
+    lengths = g.input("lengths", INT32, D)
+    padded = g.floats(g.op("Equal", slots, PAD))
+    real, mask = g.op("Sub", 1.0, padded), g.op("Mul", padded, _MASKED)
+
+    states = g.embed("embedding.weight", ids)
+    if recipe.token_features:
+        subwords = g.embed(
+            "encoder.details.subwords.weight", g.input("subwords", INT64, D, L, SUBWORDS_PER_WORD)
+        )
+        features = g.linear("encoder.details.features", g.input("features", FLOAT, D, L, FEATURES))
+        states = g.op(
+            "Add", g.op("Add", states, features), g.op("ReduceSum", subwords, [2], keepdims=0)
+        )
+    if recipe.pooling_size:
+        same = g.op("Equal", g.op("Unsqueeze", slots, [2]), g.op("Unsqueeze", slots, [1]))
+        occurrences = _averaging(g, g.floats(same))
+        whole = _averaging(g, g.op("Unsqueeze", real, [1]))
+    for index, units in enumerate(recipe.encoder_sizes):
+        states = _bigru(g, f"encoder.layers.{index}.gru", states, lengths, units)
+        if recipe.pooling_size:
+            states = _pool(g, f"encoder.pools.{index}", states, occurrences, whole)
+
+    g.output("memory", states, FLOAT, D, L, size)
+    g.output("mask", mask, FLOAT, D, L)
+    g.output("hidden", _start(g, recipe, states, mask, lengths), FLOAT, D, size)
+    if recipe.attention == "additive":
+        g.output("keys", g.linear("decoder.keys", states), FLOAT, D, L, size)
+    if recipe.track_copies:
+        g.output("ahead", real, FLOAT, D, L)
+    return g
+
+
+def _averaging(g: Graph, members: str) -> str:
+    return g.op("Div", members, g.op("ReduceSum", members, [2]))
+
+
+def _bigru(g: Graph, layer: str, inputs: str, lengths: str, units: int) -> str:
+    def both_ways(name: str) -> str:
+        ways = [
+            g.op("Unsqueeze", g.weight(f"{layer}.{name}_l0{way}"), [0]) for way in ("", "_reverse")
+        ]
+        reset, update, new = g.ops(3, "Split", g.op("Concat", *ways, axis=0), axis=1, num_outputs=3)
+        return g.op("Concat", update, reset, new, axis=1)  # ONNX orders the gates z, r, n
+
+    states = g.op(  # [L, 2, D, units]
+        "GRU",
+        g.op("Transpose", inputs, perm=[1, 0, 2]),
+        both_ways("weight_ih"),
+        both_ways("weight_hh"),
+        g.op("Concat", both_ways("bias_ih"), both_ways("bias_hh"), axis=1),
+        lengths,
+        hidden_size=units,
+        direction="bidirectional",
+        linear_before_reset=1,  # torch's form, and the only one that runs on CUDA
+    )
+    return g.op("Reshape", g.op("Transpose", states, perm=[2, 0, 1, 3]), [0, 0, 2 * units])
+
+
+def _pool(g: Graph, block: str, states: str, occurrences: str, whole: str) -> str:
+    shared = g.op("MatMul", occurrences, g.linear(f"{block}.shared", states))
+    document = g.linear(f"{block}.document", g.op("MatMul", whole, states))
+    inner = g.op("Add", g.op("Add", g.linear(f"{block}.own", states), shared), document)
+    return g.op("Add", states, g.linear(f"{block}.output", g.op("Relu", inner)))
+
+
+def _start(g: Graph, recipe: ModelRecipe, states: str, mask: str, lengths: str) -> str:
+    if recipe.start == "max":
+        masked = g.op("Add", states, g.op("Unsqueeze", mask, [2]))
+        return g.op("Tanh", g.linear("encoder.start", g.op("ReduceMax", masked, [1], keepdims=0)))
+    onward, backward = g.ops(2, "Split", states, axis=2, num_outputs=2)
+    last = g.op("Unsqueeze", g.op("Sub", g.op("Cast", lengths, to=INT64), 1), [1])
+    ends = g.op("GatherND", onward, last, batch_dims=1), g.op("Gather", backward, 0, axis=1)
+    return g.op("Concat", *ends, axis=1)

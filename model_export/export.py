@@ -1,0 +1,77 @@
+"""From a run or a bundle to a new bundle, which appears only when it has passed its checks."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from safetensors.torch import save
+
+from adagm.errors import BundleError
+from adagm.formats.records import Record
+from adagm.model import Model
+from adagm.ranking.ranker import Ranker
+from adagm.runtime import bundle
+from adagm.runtime.bundle import Bundle, Cuts, Manifest, SearchDefaults
+from adagm.runtime.devices import Device
+from adagm.runtime.network import Network
+from model_export.calibration import calibrate, untrained_ranker
+from model_export.encoder_graph import encoder_graph
+from model_export.parity import check_parity
+from model_export.step_graph import state_names, step_graph
+from training.trained import Trained, is_bundle
+
+DECODERS = {
+    "adaptive": SearchDefaults(beam_size=24, alpha=0.008),
+    "parallel": SearchDefaults(beam_size=24, alpha=0.008),
+    "beam": SearchDefaults(beam_size=24),
+}
+
+
+def export(source: Path, out: Path, records: Sequence[Record], name: str | None = None) -> Manifest:
+    """Calibrates on `records`. Without any, `source` is a bundle and keeps its calibration."""
+    if out.exists() and not is_bundle(out) and (out.is_file() or any(out.iterdir())):
+        raise BundleError(f"{out} exists and is not a bundle: choose another --out")
+    trained = Trained.load(source)
+    before = Bundle.open(source).manifest if is_bundle(source) else None
+    inherited = source / bundle.RANKER
+    ranker = Ranker.load(inherited) if inherited.exists() else untrained_ranker()
+    manifest = Manifest(
+        name=name or (before.name if before else f"adagm-{trained.recipe.name}"),
+        version="",
+        recipe=trained.recipe.model_dump(mode="json"),
+        states=state_names(trained.recipe.model),
+        decoders=DECODERS,
+        cuts=before.cuts if before else Cuts(present=0, absent=0),
+        training=trained.summary,
+        calibration=before.calibration if before else {},
+        checksums={},
+    )
+    out.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=out.parent, prefix=f".{out.name}-") as scratch:
+        folder = Path(scratch)
+        write_graphs(trained, folder)
+        network = Network(folder, manifest.states, trained.model.generated, Device("cpu"))
+        check_parity(trained.model, network)
+        if records or not before:
+            fitted = calibrate(Model(manifest, trained.lexicon, ranker, network), records)
+            ranker, manifest.cuts, manifest.calibration = fitted.ranker, fitted.cuts, fitted.report
+        trained.lexicon.save(folder)
+        ranker.save(folder / bundle.RANKER)
+        manifest.checksums = bundle.checksums(folder, bundle.FILES)
+        manifest.version = "".join(
+            manifest.checksums[file][:4] for file in (bundle.WEIGHTS, bundle.RANKER)
+        )
+        (folder / bundle.MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", "utf-8")
+        for file in (*bundle.FILES, bundle.MANIFEST):  # others, such as a model card, stay
+            (folder / file).replace(out / file)
+    return manifest
+
+
+def write_graphs(trained: Trained, folder: Path) -> None:
+    """Also rounds the torch model to the half precision that the bundle stores."""
+    halves = {name: tensor.half() for name, tensor in trained.model.state_dict().items()}
+    trained.model.load_state_dict(halves)
+    weights, recipe = folder / bundle.WEIGHTS, trained.recipe.model
+    weights.write_bytes(save(halves))
+    encoder_graph(recipe, weights).save(folder / bundle.ENCODER)
+    step_graph(recipe, trained.model.generated, weights).save(folder / bundle.STEP)

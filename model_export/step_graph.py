@@ -1,0 +1,118 @@
+"""decoder_step.onnx: one step of `training.model.decoder`, from beam reordering to top-k.
+
+Live beams of all documents are rows of one matrix, so finished ones cost nothing. For attention,
+`grid` lays the rows out by document and `places` takes them back: memory is never repeated.
+"""
+
+from pathlib import Path
+
+from adagm.text.vocabulary import BEGIN, END
+from model_export.encoder_graph import D, L
+from model_export.graph import FLOAT, INT64, Graph
+from training.model.decoder import STRAY_WEIGHT
+from training.recipe import ModelRecipe
+
+R, P, W, K = "rows", "parent_rows", "beams", "k"
+
+
+def state_names(recipe: ModelRecipe) -> list[str]:
+    return ["hidden", "ahead"] if recipe.track_copies else ["hidden"]
+
+
+def step_graph(recipe: ModelRecipe, generated: int, weights: Path) -> Graph:
+    g = Graph("decoder_step", weights)
+    size = 2 * recipe.encoder_sizes[-1]
+    memory = g.input("memory", FLOAT, D, L, size)
+    parents, owners = g.input("parents", INT64, R), g.input("owners", INT64, R)
+    g.input("grid", INT64, D, W)
+    g.input("places", INT64, R)
+    slots = g.op("Gather", g.input("slots", INT64, D, L), owners)  # [R, L]
+    mask = g.op("Gather", g.input("mask", FLOAT, D, L), owners)
+
+    inputs = g.embed("embedding.weight", g.input("previous_ids", INT64, R))
+    states = _cell(g, inputs, g.op("Gather", g.input("hidden", FLOAT, P, size), parents))
+    g.output("next_hidden", states, FLOAT, R, size)
+    if recipe.track_copies:
+        states, bonus = _follow_trail(g, states, slots)
+        mask = g.op("Add", mask, bonus)
+    attention = g.op("Softmax", g.op("Add", _scores(g, recipe, states), mask))
+    joined = g.op("Concat", _by_document(g, attention, memory), states, axis=1)
+    gate = g.op("Sigmoid", g.linear("decoder.gate", g.op("Concat", joined, inputs, axis=1)))
+
+    generating = g.op("Mul", g.op("Softmax", _logits(g, recipe, joined, generated)), gate)
+    copying = g.op("Mul", attention, g.op("Sub", 1.0, gate))
+    extended = g.op("Concat", generating, g.op("Mul", attention, 0.0), axis=1)  # [R, generated + L]
+    probs = g.op("ScatterElements", extended, slots, copying, axis=1, reduction="add")
+    top_probs, top_slots = g.ops(2, "TopK", probs, g.input("k", INT64, 1))
+    g.output("top_probs", top_probs, FLOAT, R, K)
+    g.output("top_slots", top_slots, INT64, R, K)
+    g.output("end_probs", g.op("Gather", probs, END, axis=1), FLOAT, R)
+    g.output("attention", attention, FLOAT, R, L)
+    g.output("source_probs", g.op("GatherElements", probs, slots, axis=1), FLOAT, R, L)
+    return g
+
+
+def _cell(g: Graph, inputs: str, states: str) -> str:
+    def gates(values: str, side: str) -> list[str]:
+        together = g.affine(
+            values, g.weight(f"decoder.cell.weight_{side}"), f"decoder.cell.bias_{side}"
+        )
+        return list(g.ops(3, "Split", together, axis=1, num_outputs=3))
+
+    given, recurrent = gates(inputs, "ih"), gates(states, "hh")
+    reset, update = (g.op("Sigmoid", g.op("Add", given[i], recurrent[i])) for i in (0, 1))
+    new = g.op("Tanh", g.op("Add", given[2], g.op("Mul", reset, recurrent[2])))
+    return g.op("Add", new, g.op("Mul", update, g.op("Sub", states, new)))
+
+
+def _follow_trail(g: Graph, states: str, slots: str) -> tuple[str, str]:
+    """The state after reading where the phrase stands, and the bonus for going on from there."""
+
+    def shifted(marks: str) -> str:
+        return g.op("Slice", g.op("Pad", marks, [0, 1, 0, 0]), [0], [-1], [1])
+
+    previous = g.op("Unsqueeze", g.input("previous", INT64, R), [1])
+    word = g.floats(g.op("Equal", slots, previous))
+    phrase = g.op("Mul", word, g.op("Gather", g.input("ahead", FLOAT, P, L), "parents"))
+    onward = shifted(phrase)
+    g.output(
+        "next_ahead", g.op("Add", onward, g.floats(g.op("Equal", previous, BEGIN))), FLOAT, R, L
+    )
+
+    weights = g.op("Add", phrase, g.op("Mul", word, STRAY_WEIGHT))
+    weights = g.op("Div", weights, g.op("Max", g.op("ReduceSum", weights, [1]), STRAY_WEIGHT))
+    read = g.op("Concat", states, _by_document(g, weights, "memory"), axis=1)
+    states = g.op("Add", states, g.op("Tanh", g.linear("decoder.focus", read)))
+    after_word, after_phrase = g.ops(
+        2, "Split", g.linear("decoder.bonus", states), axis=1, num_outputs=2
+    )
+    return states, g.op(
+        "Add", g.op("Mul", after_word, shifted(word)), g.op("Mul", after_phrase, onward)
+    )
+
+
+def _scores(g: Graph, recipe: ModelRecipe, states: str) -> str:
+    queries = g.linear("decoder.query", states)
+    if recipe.attention == "dot":  # ONNX Runtime fuses the transpose into the product
+        return _by_document(g, queries, g.op("Transpose", "memory", perm=[0, 2, 1]))
+    keys = g.op("Unsqueeze", g.input("keys", FLOAT, D, L, 2 * recipe.encoder_sizes[-1]), [1])
+    laid = g.op("Unsqueeze", g.op("Gather", queries, "grid"), [2])  # [D, W, 1, H]
+    energies = g.linear("decoder.energy", g.op("Tanh", g.op("Add", keys, laid)))
+    return _as_rows(g, g.op("Squeeze", energies, [3]))
+
+
+def _by_document(g: Graph, rows: str, matrices: str) -> str:
+    return _as_rows(g, g.op("MatMul", g.op("Gather", rows, "grid"), matrices))
+
+
+def _as_rows(g: Graph, laid: str) -> str:
+    return g.op("Gather", g.op("Flatten", laid, axis=2), "places")
+
+
+def _logits(g: Graph, recipe: ModelRecipe, joined: str, generated: int) -> str:
+    hidden = g.linear("decoder.hidden", joined)
+    if not recipe.tied_output:
+        return g.linear("decoder.output", hidden)
+    output = g.linear("decoder.output", g.op("Mul", hidden, g.op("Sigmoid", hidden)))
+    words = g.floats(g.op("Slice", g.stored("embedding.weight"), [0], [generated], [0]))
+    return g.affine(output, words, "decoder.tied_bias")
