@@ -1,0 +1,1 @@
+"""The HTTP service: routes, admission, dynamic batching, metrics and worker processes."""

@@ -1,0 +1,110 @@
+"""Reading a request's body within limits of size, time and memory."""
+
+import asyncio
+import codecs
+from collections.abc import Mapping
+from email.message import Message
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import from_json
+from starlette.requests import Request
+
+from adagm.options import explain
+from service.problems import Refusal
+from service.settings import Settings
+
+Schema = TypeVar("Schema", bound=BaseModel)
+
+JSON, TEXT = "application/json", "text/plain"
+_FULL_BODIES_BUFFERED = 8
+_MOST_FIELDS = 64
+_MOST_ITEMS = 2000
+# Not every codec that Python knows: some, such as punycode, take quadratic time.
+_CHARSETS = ("utf-8", "utf-16", "utf-32", "ascii", "iso8859-", "cp125")
+
+
+class BodyReader:
+    def __init__(self, settings: Settings) -> None:
+        self._limit, self._seconds = settings.max_body_bytes, settings.body_seconds
+        self._buffered = 0
+
+    async def read(self, request: Request) -> bytes:
+        if request.headers.get("content-encoding", "identity") != "identity":
+            raise Refusal("unsupported_media_type", "compressed bodies are not read")
+        self._check_size(int(request.headers.get("content-length", 0)))
+        chunks, size = [], 0
+        try:
+            async with asyncio.timeout(self._seconds):
+                async for chunk in request.stream():
+                    chunks.append(chunk)
+                    size += len(chunk)
+                    self._buffered += len(chunk)
+                    self._check_size(size)
+                    if self._buffered > _FULL_BODIES_BUFFERED * self._limit:
+                        raise Refusal("overloaded", "too many large bodies are arriving at once")
+        except TimeoutError:
+            raise Refusal(
+                "slow_body", f"the body did not arrive within {self._seconds:g} s"
+            ) from None
+        finally:
+            self._buffered -= size
+        return b"".join(chunks)
+
+    def _check_size(self, size: int) -> None:
+        if size > self._limit:
+            raise Refusal("body_too_large", f"the body is over the limit of {self._limit} bytes")
+
+
+def media_type(request: Request, *accepted: str) -> str:
+    given = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+    if given not in accepted:
+        raise Refusal("unsupported_media_type", f"set Content-Type to {' or '.join(accepted)}")
+    return given
+
+
+def json_fields(request: Request, body: bytes) -> dict[str, Any]:
+    if request.scope["query_string"]:
+        raise Refusal("invalid_request", "with a JSON body, options go in the body, not the query")
+    try:
+        fields = from_json(
+            body.removeprefix(codecs.BOM_UTF8), allow_inf_nan=False, cache_strings="keys"
+        )
+    except ValueError as error:
+        raise Refusal("unreadable_body", f"the body is not JSON in UTF-8: {error}") from None
+    if not isinstance(fields, dict):
+        raise Refusal("invalid_request", "the body should be a JSON object")
+    return fields
+
+
+def text_fields(request: Request, body: bytes) -> dict[str, Any]:
+    header, query = Message(), request.query_params
+    header["content-type"] = request.headers["content-type"]
+    try:
+        charset = codecs.lookup(header.get_content_charset("utf-8")).name
+    except (LookupError, ValueError):
+        charset = ""
+    if not charset.startswith(_CHARSETS):
+        raise Refusal("unsupported_media_type", "the charset is not one that is read: send UTF-8")
+    if "text" in query:
+        raise Refusal("invalid_request", "text: the body is the text, so leave it out of the query")
+    try:
+        return {**query, "exclude": query.getlist("exclude"), "text": body.decode(charset)}
+    except UnicodeDecodeError as error:
+        raise Refusal(
+            "unreadable_body", f"byte {error.start} of the body is not {charset}"
+        ) from None
+
+
+def validated(schema: type[Schema], fields: object, code: str, strict: bool = True) -> Schema:
+    # pydantic describes every fault, which for a million of them would stall the event loop.
+    if isinstance(fields, Mapping):
+        if len(fields) > _MOST_FIELDS:
+            raise Refusal(code, f"{len(fields)} fields, most of them unknown")
+        for name, value in fields.items():
+            if isinstance(value, list) and len(value) > _MOST_ITEMS:
+                raise Refusal(code, f"{name[:80]}: a list of {len(value)} items is too long")
+    try:
+        return schema.model_validate(fields, strict=strict)
+    except ValidationError as error:
+        raise Refusal(code, explain(error)) from None

@@ -1,0 +1,73 @@
+"""The request bodies in the OpenAPI schema. The routes read theirs by hand, so FastAPI cannot."""
+
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi.openapi.utils import get_openapi
+from pydantic.json_schema import models_json_schema
+
+from service.bodies import JSON, TEXT
+from service.problems import MEDIA_TYPE, STATUSES, Problem
+from service.schemas import EXAMPLE, BatchRequest, KeyphraseRequest
+
+_REFERENCE = "#/components/schemas/{model}"
+_POST_ERRORS = (400, 401, 408, 413, 415, 422, 429, 500, 504)
+_ERRORS = {
+    "/keyphrases": _POST_ERRORS,
+    "/keyphrases/batch": _POST_ERRORS,
+    "/model": (401,),
+    "/healthz": (503,),
+    "/readyz": (503,),
+}
+
+
+def describe(app: FastAPI) -> dict[str, Any]:
+    schema = get_openapi(
+        title=app.title, version=app.version, summary=app.summary, routes=app.routes
+    )
+    models = (KeyphraseRequest, BatchRequest, Problem)
+    shapes = models_json_schema(
+        [(model, "validation") for model in models], ref_template=_REFERENCE
+    )[1]["$defs"]
+    schema["components"]["schemas"] |= shapes
+    schema["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+
+    single, batch = (schema["paths"][path]["post"] for path in ("/keyphrases", "/keyphrases/batch"))
+    text = {"schema": {"type": "string"}, "example": EXAMPLE["text"]}
+    single["requestBody"] = {
+        "required": True,
+        "content": {JSON: _shaped("KeyphraseRequest"), TEXT: text},
+    }
+    batch["requestBody"] = {"required": True, "content": {JSON: _shaped("BatchRequest")}}
+    single["parameters"] = [
+        {
+            "name": name,
+            "in": "query",
+            "description": "With text/plain only.",
+            "schema": _without_default(shape),
+        }
+        for name, shape in shapes["KeyphraseRequest"]["properties"].items()
+        if name != "text"
+    ]
+    for path, statuses in _ERRORS.items():
+        [operation] = schema["paths"][path].values()
+        if 401 in statuses:
+            operation["security"] = [{}, {"key": []}]
+        for status in statuses:
+            codes = ", ".join(code for code in STATUSES if STATUSES[code] == status)
+            operation["responses"][str(status)] = {
+                "description": codes,
+                "content": {MEDIA_TYPE: _shaped("Problem")},
+            }
+        if 400 in statuses:  # uvicorn's own answer to what is not HTTP, such as an endless URL
+            operation["responses"]["400"]["content"][TEXT] = {"schema": {"type": "string"}}
+    return schema
+
+
+def _shaped(model: str) -> dict[str, Any]:
+    return {"schema": {"$ref": _REFERENCE.format(model=model)}}
+
+
+def _without_default(shape: dict[str, Any]) -> dict[str, Any]:
+    """Or the form at /docs would send each default in the query, also beside a JSON body."""
+    return {key: value for key, value in shape.get("anyOf", [shape])[0].items() if key != "default"}

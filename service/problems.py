@@ -1,0 +1,68 @@
+"""Errors as RFC 9457 problem JSON, with the one map from cause to status."""
+
+from http import HTTPStatus
+
+from pydantic import BaseModel
+from starlette.responses import Response
+
+from adagm.errors import DocumentError, OptionError
+
+MEDIA_TYPE = "application/problem+json"
+STATUSES = {
+    "unreadable_body": 400,
+    "unauthorized": 401,
+    "not_found": 404,
+    "method_not_allowed": 405,
+    "slow_body": 408,
+    "body_too_large": 413,
+    "document_too_long": 413,
+    "too_many_documents": 413,
+    "too_much_work": 413,
+    "unsupported_media_type": 415,
+    "invalid_document": 422,
+    "invalid_request": 422,
+    "overloaded": 429,
+    "internal_error": 500,
+    "starting": 503,
+    "draining": 503,
+    "unhealthy": 503,
+    "deadline_exceeded": 504,
+}
+_HEADERS = {
+    401: {"WWW-Authenticate": "Bearer"},
+    408: {"Connection": "close"},
+    429: {"Retry-After": "1"},
+    503: {"Retry-After": "1"},
+}
+
+
+class Problem(BaseModel):
+    type: str = "about:blank"
+    title: str
+    status: int
+    code: str
+    detail: str
+
+    def response(self) -> Response:
+        return Response(self.model_dump_json(), self.status, _HEADERS.get(self.status), MEDIA_TYPE)
+
+
+class Refusal(Exception):
+    def __init__(self, code: str, detail: str) -> None:
+        super().__init__(detail)
+        self.code = code
+
+
+def problem_of(error: Exception) -> Problem:
+    match error:
+        case Refusal():
+            code, detail = error.code, str(error)
+        case DocumentError():
+            code, detail = "invalid_document", str(error)
+        case OptionError():
+            code, detail = "invalid_request", str(error)
+        case _:
+            code = "internal_error"
+            detail = f"{type(error).__name__}; the log has more under this answer's X-Request-ID"
+    status = STATUSES[code]
+    return Problem(title=HTTPStatus(status).phrase, status=status, code=code, detail=detail)

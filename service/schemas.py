@@ -1,0 +1,68 @@
+"""The shapes of requests and answers."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from adagm.options import Options
+from adagm.results import Document, Keyphrase, Metrics, Notice
+from service.problems import Problem
+
+EXAMPLE = {
+    "title": "Heat pumps in cold climates",
+    "text": "We compare air-source heat pumps with gas boilers over three winters.",
+}
+
+
+class _Fields(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    title: str | None = None
+    text: str | None = None
+
+    def document(self) -> Document:
+        return Document(self.text or "", self.title or "")
+
+
+class KeyphraseRequest(Options, _Fields):
+    model_config = ConfigDict(json_schema_extra={"examples": [dict(EXAMPLE)]})
+
+
+class BatchDocument(_Fields):
+    id: str | int | None = None
+
+
+class BatchRequest(Options):
+    documents: list[BatchDocument] = Field(description="A faulty one gets an error in its place.")
+
+
+class BatchResult(BaseModel):
+    id: str | int | None
+    keyphrases: tuple[Keyphrase, ...]
+    metrics: Metrics
+    warnings: tuple[Notice, ...]
+    model: str
+
+
+class BatchError(BaseModel):
+    id: str | int | None
+    error: Problem
+
+
+class BatchResponse(BaseModel):
+    results: list[BatchResult | BatchError]
+
+
+class Health(BaseModel):
+    status: Literal["ok"] = "ok"
+
+
+class ModelInfo(BaseModel):
+    name: str
+    version: str
+    device: Literal["cpu", "cuda"]
+    format_version: int
+    text_version: int
+    decoders: dict[str, dict[str, float | int]]
+    cuts: dict[str, float]
+    limits: dict[str, float | int]
