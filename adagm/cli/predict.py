@@ -1,0 +1,117 @@
+"""`adagm predict`."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import click
+
+from adagm.cli.flags import PATH, device_flag, layout_flags, model_flag, request_flags
+from adagm.collection.chunks import ChunkTagger
+from adagm.collection.cluster import on_ray
+from adagm.collection.job import OUTPUT_FORMATS, run_job
+from adagm.collection.pool import on_cores
+from adagm.errors import InputError
+from adagm.formats.reading import InputFile, find_files
+from adagm.formats.records import Layout
+from adagm.options import Options
+from adagm.plan import Plan
+from adagm.runtime.bundle import Bundle
+from adagm.runtime.cpus import usable_cpus
+from adagm.runtime.devices import DeviceChoice
+
+_STDIN = Path("-")
+_SUFFIXES = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".tsv": "tsv"}
+
+
+@click.command()
+@click.argument("files", nargs=-1, type=PATH)
+@click.option(
+    "-o",
+    "--out",
+    type=PATH,
+    help="A .jsonl, .csv or .tsv file. If the job is killed, the same command resumes it.",
+)
+@click.option(
+    "--to",
+    "form",
+    type=click.Choice(OUTPUT_FORMATS),
+    help="Default: by --out's suffix; a table on a terminal; else jsonl.",
+)
+@click.option(
+    "--workers",
+    type=click.IntRange(1),
+    help="Processes. Default: one a core, or one with --device cuda.",
+)
+@click.option(
+    "--ray", metavar="ADDRESS", help="Run on a Ray cluster: 'auto', 'local' or host:port."
+)
+@model_flag
+@device_flag
+@request_flags
+@layout_flags
+def predict(
+    files: tuple[Path, ...],
+    out: Path | None,
+    form: str | None,
+    workers: int | None,
+    ray: str | None,
+    model: Path | None,
+    device: DeviceChoice,
+    options: Options,
+    layout: Layout,
+) -> None:
+    """Tag files, folders or standard input.
+
+    Reads text, Markdown, HTML, PDF, JSON, JSON Lines, CSV, TSV, xlsx, BibTeX and RIS, compressed
+    or not. A bad record is reported, the rest go on, and the exit status is 1.
+    """
+    if not files and sys.stdin.isatty():
+        raise click.UsageError("name a file or a folder, or pipe text in")
+    manifest = Bundle.open(model).manifest
+    Plan.make(options, manifest)  # refuses options that the model cannot apply, before any work
+    tagger = ChunkTagger(model and model.resolve(), device, 1, options)
+    if ray:
+        runner = partial(on_ray, tagger=tagger, address=ray, workers=workers)
+    else:
+        runner = partial(
+            on_cores, tagger=tagger, workers=workers or (1 if device == "cuda" else usable_cpus())
+        )
+    out = None if out == _STDIN else out
+    with tempfile.TemporaryDirectory() as scratch:
+        inputs = _inputs(files or [_STDIN], layout, out, Path(scratch))
+        counts = run_job(inputs, runner, out, form or _form(out), f"{manifest.checksums} {options}")
+    if counts.failures:
+        raise InputError(f"{counts.failures} of {counts.items} records could not be tagged")
+
+
+def _form(out: Path | None) -> str:
+    if out is None:
+        return "table" if sys.stdout.isatty() else "jsonl"
+    if out.suffix.lower() not in _SUFFIXES:
+        raise click.UsageError(f"end --out in one of {', '.join(_SUFFIXES)}, or give --to")
+    return _SUFFIXES[out.suffix.lower()]
+
+
+def _inputs(
+    paths: Sequence[Path], layout: Layout, out: Path | None, scratch: Path
+) -> list[InputFile]:
+    copies = {
+        path: scratch / str(i) for i, path in enumerate(paths) if path == _STDIN or path.is_fifo()
+    }
+    for path, copy in copies.items():  # readers start over after a first look, which a pipe cannot
+        with click.open_file(path, "rb") as source, copy.open("wb") as target:
+            shutil.copyfileobj(source, target)
+    names = {copy: "stdin" if path == _STDIN else str(path) for path, copy in copies.items()}
+    found = find_files([copies.get(path, path) for path in paths], layout)
+    files = [replace(file, name=names.get(file.path, file.name)) for file in found]
+    if out and out.exists():
+        if out.is_dir():
+            raise InputError(f"{out} is a folder, and --out takes a file")
+        if any(file.path.samefile(out) for file in files):
+            raise InputError(f"{out} is also an input: write somewhere else")
+    return files

@@ -1,0 +1,1 @@
+"""Tagging a whole collection: on all cores or a cluster, in order, and resumably."""

@@ -1,0 +1,54 @@
+"""Results as a table for a person at a terminal."""
+
+import unicodedata
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from adagm.formats.records import Record
+from adagm.results import Result
+
+_BAR_WIDTH = 20
+
+
+class TerminalTable:
+    def __init__(self) -> None:
+        self._console = Console()
+
+    def header(self) -> bytes:
+        return b""
+
+    def row(
+        self, identifier: str | int, record: Record, result: Result | None, problem: str | None
+    ) -> bytes:
+        if result is None:
+            return b""
+        table = Table("keyphrase", "score", "", "in the text", box=box.SIMPLE_HEAD)
+        for phrase in result.keyphrases:
+            bar = Text(
+                "█" * round(phrase.score * _BAR_WIDTH), "blue" if phrase.present else "magenta"
+            )
+            table.add_row(
+                _inert(phrase.text),
+                f"{phrase.score:.2f}",
+                bar,
+                f"{phrase.occurrences}×" if phrase.present else "implied",
+            )
+        with self._console.capture() as captured:
+            heading = _inert(f"{identifier}  {record.title or record.text[:200]}")
+            self._console.print(heading, style="bold", no_wrap=True, overflow="ellipsis")
+            for warning in result.warnings:
+                self._console.print(warning.message, style="yellow")
+            self._console.print(table)
+        return captured.get().encode(self._console.encoding, "replace")
+
+
+def printable(text: str) -> str:
+    """Without the control characters by which a file could command the terminal."""
+    return "".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
+
+
+def _inert(text: str) -> Text:
+    return Text(printable(text))
