@@ -1,0 +1,20 @@
+FROM python:3.11.13-slim-bookworm AS build
+# "[cuda]" brings the CUDA and cuDNN libraries as wheels; the host supplies only the driver.
+ARG EXTRAS="[cuda]"
+WORKDIR /app
+COPY pyproject.toml constraints.txt docker/constraints-cuda.txt README.md LICENSE source/
+COPY adagm source/adagm
+COPY model_export source/model_export
+COPY service source/service
+COPY training source/training
+RUN python -m venv venv && venv/bin/pip install --no-cache-dir -c source/constraints.txt -c source/constraints-cuda.txt "./source${EXTRAS}"
+
+FROM python:3.11.13-slim-bookworm
+WORKDIR /app
+COPY --from=build /app/venv venv
+USER 10001:10001
+ENV ADAGM_HOST=0.0.0.0 NVIDIA_DRIVER_CAPABILITIES=compute,utility
+EXPOSE 8000
+HEALTHCHECK --interval=10s --timeout=5s --start-period=60s CMD ["venv/bin/python", "-m", "service.probe"]
+ENTRYPOINT ["venv/bin/adagm"]
+CMD ["serve"]
