@@ -1,0 +1,1 @@
+"""Measurements of speed, behaviour under load, and quality beside other tools."""

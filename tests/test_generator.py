@@ -1,0 +1,154 @@
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from adagm import DeviceError, Document, DocumentError, KeyphraseGenerator, OptionError
+from adagm.runtime.cpus import usable_cpus
+from adagm.text.tokens import phrase_key
+from tests.corpus import ABSTRACT, TITLE, papers
+from tests.test_text import messy
+
+TEXTS = [ABSTRACT, TITLE, "Tunnels", ABSTRACT * 4, *(paper["abstract"] for paper in papers(8))]
+
+
+def scores(result):
+    return {phrase.key: phrase.score for phrase in result.keyphrases}
+
+
+@pytest.mark.device
+@settings(max_examples=25)
+@given(
+    st.lists(st.sampled_from(TEXTS), min_size=2, max_size=8),
+    st.sampled_from([{}, {"top_k": 20}, {"decoder": "parallel"}]),
+)
+def test_an_answer_does_not_depend_on_its_batch_mates(generator, texts, options):
+    for text, together in zip(texts, generator.generate_many(texts, **options), strict=True):
+        batched, alone = scores(together), scores(generator.generate(text, **options))
+        assert batched == pytest.approx(alone, abs=1e-4)
+
+
+@given(messy, messy)
+def test_any_text_gets_a_sound_answer(generator, title, rest):
+    text = f"{rest} heat pumps {rest}"
+    phrases = generator.generate(text, title=title, top_k=8).keyphrases
+    assert [p.score for p in phrases] == sorted((p.score for p in phrases), reverse=True)
+    assert len({p.key for p in phrases}) == len(phrases) <= 8
+    for phrase in phrases:
+        assert 0 <= phrase.score <= 1
+        assert phrase.present == bool(phrase.spans) == bool(phrase.occurrences)
+        assert all(
+            0 <= s.start < s.end <= len(title if s.field == "title" else text) for s in phrase.spans
+        )
+
+
+def test_one_generator_serves_many_threads(generator):
+    with ThreadPoolExecutor(6) as pool:
+        answers = list(pool.map(generator.generate, TEXTS * 3))
+    assert [a.keyphrases for a in answers] == [
+        generator.generate(text).keyphrases for text in TEXTS
+    ] * 3
+
+
+def test_documents_come_in_three_forms(generator):
+    forms = [ABSTRACT, Document(ABSTRACT), {"id": 7, "text": ABSTRACT, "title": None}]
+    assert len({tuple(scores(result)) for result in generator.generate_many(iter(forms))}) == 1
+
+
+def test_top_k_lifts_the_cut_and_fills(generator):
+    assert len(generator.generate(ABSTRACT).keyphrases) < 15
+    assert len(generator.generate(ABSTRACT, top_k=30).keyphrases) == 30
+    assert len(generator.generate(ABSTRACT, top_k=2).keyphrases) == 2
+
+
+def test_min_score_is_the_only_cut_when_given(generator):
+    low, high = (
+        generator.generate(ABSTRACT, min_score=cut, top_k=100).keyphrases for cut in (0.01, 0.3)
+    )
+    assert len(low) > len(high) > 0
+    assert low[-1].score >= 0.01
+    assert high[-1].score >= 0.3
+
+
+@pytest.mark.parametrize("kind", ["present", "absent"])
+def test_include_comes_before_top_k(generator, kind):
+    phrases = generator.generate(ABSTRACT, include=kind, top_k=6).keyphrases
+    assert [phrase.present for phrase in phrases] == [kind == "present"] * 6
+
+
+def test_exclude_matches_by_key_and_comes_before_top_k(generator):
+    assert phrase_key("coastal erosion") in scores(generator.generate(ABSTRACT, top_k=3))
+    others = scores(generator.generate(ABSTRACT, top_k=3, exclude=("COASTAL-EROSIONS",)))
+    assert len(others) == 3
+    assert phrase_key("coastal erosion") not in others
+
+
+def test_max_words(generator):
+    assert {
+        len(key.split()) for key in scores(generator.generate(ABSTRACT, max_words=1, top_k=5))
+    } == {1}
+
+
+def test_raw_is_the_decoders_own_list_of_the_first_window(generator):
+    result = generator.generate(ABSTRACT, raw=True)
+    log_probs = [phrase.log_prob for phrase in result.keyphrases]
+    assert log_probs == sorted(log_probs, reverse=True)
+    assert len(log_probs) == result.metrics.beam_width
+    assert not result.warnings
+    long = generator.generate(f"{ABSTRACT} " * 30, raw=True)
+    assert (long.metrics.windows, [warning.code for warning in long.warnings]) == (1, ["truncated"])
+
+
+def test_a_filter_that_nothing_passes_gives_an_empty_list(generator):
+    result = generator.generate(ABSTRACT, alpha=1)
+    assert (result.keyphrases, result.metrics.beam_width) == ((), 0)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"topk": 3},
+        {"top_k": 0},
+        {"beam_size": 201},
+        {"min_score": float("nan")},
+        {"exclude": "one"},
+        {"alpha": 0.1, "decoder": "beam"},
+    ],
+)
+def test_a_bad_option_is_named(generator, options):
+    with pytest.raises(OptionError, match=f"^{next(iter(options))}: "):
+        generator.generate(ABSTRACT, **options)
+
+
+@pytest.mark.parametrize(
+    ("documents", "cause"),
+    [
+        ([" \n"], "blank"),
+        ([b"x"], "strings"),
+        ([{"abstract": "x"}], "abstract"),
+        ("one", "several"),
+    ],
+)
+def test_a_bad_document_is_named(generator, documents, cause):
+    with pytest.raises(DocumentError, match=cause):
+        generator.generate_many(documents)
+
+
+def test_an_unknown_device_is_named():
+    with pytest.raises(DeviceError, match="gpu"):
+        KeyphraseGenerator(device="gpu")
+
+
+@pytest.mark.parametrize(("quota", "cores"), [("50000 100000", 1), ("max 100000", None)])
+def test_threads_follow_a_containers_cpu_limit(tmp_path, quota, cores):
+    unlimited = usable_cpus(tmp_path)
+    (tmp_path / "cpu.max").write_text(quota)
+    assert usable_cpus(tmp_path) == (cores or unlimited)
+
+
+def test_serving_does_not_import_torch():
+    check = "import sys, service.worker, adagm.cli.predict; sys.exit('torch' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0

@@ -1,0 +1,190 @@
+import shutil
+import subprocess
+import sys
+
+import pytest
+import torch
+
+from adagm import KeyphraseGenerator
+from adagm.formats.records import Record
+from benchmarks.server import ADAGM
+from tests.commands import adagm, start, until
+from tests.corpus import papers, write_lines
+from training.corpus import make_examples
+from training.recipe import RECIPES, load_recipe
+from training.run import Run, load_checkpoint
+from training.trained import Trained
+
+
+def recipe_file(folder, name, **changes):
+    lines = (RECIPES / f"{name}.toml").read_text().splitlines()
+    keys = [line.partition(" = ")[0] for line in lines]
+    kept = [
+        f"{key} = {changes[key]}" if key in changes else line
+        for key, line in zip(keys, lines, strict=True)
+    ]
+    path = folder / "recipe.toml"
+    path.write_text(
+        "\n".join(kept + [f"{key} = {changes[key]}" for key in changes if key not in keys])
+    )
+    return path
+
+
+def progress(run):
+    return load_checkpoint(Run(run).last)[1]
+
+
+def test_a_run_learns_and_leaves_a_plot(toy_run):
+    history = progress(toy_run).history
+    assert history[-1].valid_loss < 0.6 < history[0].valid_loss
+    assert Run(toy_run).plot.read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_killed_run_resumes_to_the_same_weights(tmp_path, data_flags):
+    recipe = recipe_file(tmp_path, "toy", epochs=5, validate_every=4, optimiser='"muon"')
+    flags = ["train", "--recipe", recipe, *data_flags, "--processes", 1, "--device", "cpu"]
+    whole, killed = tmp_path / "whole", tmp_path / "killed"
+    adagm(*flags, "--out", whole)
+    process = start(*flags, "--out", killed)
+    until(lambda: Run(killed).info_path.exists() and progress(killed).step)
+    process.kill()
+    process.wait()
+    assert progress(killed).step < progress(whole).step
+    adagm("train", "--out", killed, "--resume", "--processes", 1, "--device", "cpu")
+    torch.testing.assert_close(*(load_checkpoint(Run(run).last)[0] for run in (whole, killed)))
+
+
+def test_own_processes_and_torchrun_train_alike(tmp_path, data_flags):
+    flags = [
+        "train",
+        "--recipe",
+        recipe_file(tmp_path, "toy", epochs=2),
+        *data_flags,
+        "--device",
+        "cpu",
+    ]
+    assert start(*flags, "--out", tmp_path / "own", "--processes", 2).wait() == 0
+    torchrun = [
+        sys.executable,
+        "-m",
+        "torch.distributed.run",
+        "--standalone",
+        "--local-addr=127.0.0.1",
+    ]
+    subprocess.run(
+        [*torchrun, "--nproc-per-node=2", "--no-python", ADAGM, *flags, "--out", tmp_path / "run"],
+        check=True,
+    )
+    assert progress(tmp_path / "own").documents == 2 * 240
+    torch.testing.assert_close(
+        *(load_checkpoint(Run(tmp_path / run).last)[0] for run in ("own", "run"))
+    )
+
+
+def test_a_time_budget_ends_the_run_with_a_checkpoint(tmp_path, data_flags):
+    recipe = recipe_file(tmp_path, "toy", epochs=10**6)
+    adagm(
+        "train",
+        "--recipe",
+        recipe,
+        *data_flags,
+        "--out",
+        tmp_path,
+        "--minutes",
+        0.002,
+        "--processes",
+        1,
+    )
+    assert Trained.load(tmp_path).summary["updates"] >= 1
+
+
+def test_the_paper_recipe_halves_stops_early_and_serves_numbers(tmp_path):
+    """Validated on labels that the training files contradict, so its loss soon rises."""
+    paper = {"title": "Type 2 diabetes", "abstract": "Diet in type 2 diabetes."}
+    train = write_lines(
+        tmp_path / "train.jsonl", [paper | {"keyphrases": ["type 2 diabetes"]}] * 32
+    )
+    valid = write_lines(
+        tmp_path / "valid.jsonl", [paper | {"keyphrases": ["type 2 diabetes", "diet"]}] * 2
+    )
+    recipe, run = recipe_file(tmp_path, "paper", epochs=500, validate_every=1), tmp_path / "run"
+    adagm(
+        "train",
+        "--recipe",
+        recipe,
+        "--train",
+        train,
+        "--valid",
+        valid,
+        "--out",
+        run,
+        "--processes",
+        1,
+    )
+    end = progress(run)
+    assert end.since_best() == 3 <= end.halvings
+    assert Trained.load(run).summary["updates"] == end.step - 3
+    adagm("export", run, "--out", tmp_path / "bundle")
+    answer = KeyphraseGenerator(tmp_path / "bundle").generate(
+        "Diet in type 1 diabetes.", title="Type 1 diabetes", top_k=20
+    )
+    assert "type 1 diabetes" in [phrase.text for phrase in answer.keyphrases]
+
+
+def test_the_papers_preprocessing():
+    def examples(text, labels):
+        return list(
+            make_examples([Record("", None, "", text, tuple(labels))], load_recipe("paper").data)
+        )
+
+    [example] = examples("Cats chase mice and birds.", ["zoology", "bird", "pets", "cat"])
+    assert [label.written for label in example.labels] == [["cat"], ["bird"], ["zoology"], ["pets"]]
+    assert examples("word " * 400, ["word"])
+    assert not examples("word " * 401, ["word"])
+    assert not examples("word", [f"label{n}" for n in range(15)])
+
+
+def test_fine_tuning_takes_in_new_words_and_keeps_the_old(tmp_path, toy_bundle):
+    house = [paper | {"keyphrases": ["Quuxology"]} for paper in papers(64)]
+    data = write_lines(tmp_path / "house.jsonl", house)
+    recipe = recipe_file(tmp_path, "finetune", learning_rate=0.02)
+    flags = ["--train", data, "--valid", data, "--out", tmp_path / "run", "--processes", 1]
+    adagm("train", "--init", toy_bundle, "--recipe", recipe, *flags)
+    adagm("export", tmp_path / "run", "--out", tmp_path / "bundle")
+    before, after = (
+        Trained.load(folder).lexicon.vocabulary for folder in (toy_bundle, tmp_path / "bundle")
+    )
+    assert set(before.units) < set(after.units)
+    answer = KeyphraseGenerator(tmp_path / "bundle").generate(house[0]["abstract"])
+    assert answer.keyphrases[0].text == "Quuxology"
+
+
+def test_bad_records_are_named_by_file_and_line(tmp_path, data_flags):
+    bad = write_lines(tmp_path / "bad.jsonl", papers(2))
+    bad.write_text(bad.read_text() + '{"title": "cut off\n{"title": "no labels"}\n')
+    flags = ["train", "--recipe", "toy", "--train", bad, *data_flags[2:], "--out", tmp_path / "run"]
+    message = adagm(*flags, status=1).stderr
+    assert f"{bad}:3: not valid JSON" in message
+    assert f"{bad}:4: no keyphrases" in message
+    adagm(*flags, "--skip-bad", "--processes", 1)
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ((), "pass --resume"),
+        (("--resume", "--recipe", "paper"), "another --recipe"),
+        (("--resume", "--recipe", "x"), "no recipe 'x'"),
+    ],
+)
+def test_an_existing_run_is_never_overwritten(toy_run, flags, cause):
+    assert cause in adagm("train", "--out", toy_run, *flags, status=1).stderr
+
+
+def test_a_damaged_checkpoint_is_named(tmp_path, toy_run):
+    run = shutil.copytree(toy_run, tmp_path / "run")
+    Run(run).last.write_bytes(b"half a file")
+    assert (
+        "last.safetensors is damaged"
+        in adagm("train", "--out", run, "--resume", "--processes", 1, status=1).stderr
+    )
