@@ -12,9 +12,8 @@ from adagm.runtime.bundle import Cuts, Manifest
 from adagm.text.tokens import phrase_key
 
 PAPER_SEARCH = Search(beam_size=20, alpha=0.015)
-_FLOOR = 0.5
-"""Of alpha: ranked answers do not pursue phrases that are less likely."""
-_UNFILTERED_FLOOR = 1e-6
+_LOWEST_FLOOR = 1e-6
+"""Ranked answers do not pursue a phrase that is less likely than alpha, or than this."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ class Plan:
             size, alpha = wider, alpha * (size / wider) ** 2
         size = options.beam_size or size
         alpha = alpha if options.alpha is None else options.alpha
-        floor = 0.0 if options.raw else alpha * _FLOOR or _UNFILTERED_FLOOR
+        floor = 0.0 if options.raw else max(alpha, _LOWEST_FLOOR)
 
         lifted = options.raw or options.top_k is not None or options.include == "absent"
         own_cuts = options.min_score is None and not lifted

@@ -30,7 +30,10 @@ _HIDDEN = 24
 _PULL = 4.0
 """Strength of the pull towards the prior, in log-likelihood for a squared unit of weight."""
 _FOLDS = 2
-_CUTS = np.geomspace(0.01, 0.6, 120)
+_CUTS = np.geomspace(0.02, 0.8, 100)
+_LIST_LENGTH = 1.2
+"""The least mean length of a default answer, relative to that of the labels."""
+_LEAST_MERIT = 0.95
 _GROUP = 64
 
 
@@ -67,23 +70,14 @@ def calibrate(model: Model, records: Sequence[Record]) -> Calibration:
         others = [s for each in (usual, wide) for i, s in enumerate(each) if i % _FOLDS != fold]
         ranker = fit_ranker(others, model.ranker)
         scores[fold::_FOLDS] = [ranker.scores(sample.evidence) for sample in usual[fold::_FOLDS]]
-    (present_cut, present_f1), (absent_cut, absent_f1) = (
-        _best_cut(usual, scores, kind) for kind in (True, False)
-    )
-    all_scores, listed = np.concatenate(scores), np.concatenate([sample.listed for sample in usual])
+    cuts = _fit_cuts(usual, scores)
+    all_scores = np.concatenate(scores)
+    listed = np.concatenate([sample.listed for sample in usual])
     present = np.concatenate([sample.present for sample in usual])
-    answered = all_scores >= np.where(present, present_cut, absent_cut)
-    report = {
-        "documents": len(usual),
-        "expected_calibration_error": round(
-            calibration_error(all_scores[answered], listed[answered]), 4
-        ),
-        "present_f1": round(present_f1, 4),
-        "absent_f1": round(absent_f1, 4),
-    }
-    return Calibration(
-        fit_ranker(usual + wide, model.ranker), Cuts(present=present_cut, absent=absent_cut), report
-    )
+    answered = all_scores >= np.where(present, cuts.present, cuts.absent)
+    error = calibration_error(all_scores[answered], listed[answered])
+    report = {"documents": len(usual), "expected_calibration_error": round(error, 4)}
+    return Calibration(fit_ranker(usual + wide, model.ranker), cuts, report)
 
 
 def untrained_ranker() -> Ranker:
@@ -152,17 +146,35 @@ def _samples(model: Model, records: Sequence[Record], options: Options) -> Itera
             )
 
 
-def _best_cut(
+def _fit_cuts(samples: Sequence[Sample], scores: Sequence[Floats]) -> Cuts:
+    """The pair with the best sum of present and absent F1, among those that give long enough lists.
+
+    F1 is nearly flat around its top, and a phrase too many is easier to strike than one to add.
+    """
+    present_f1, present_length = _curves(samples, scores, True)
+    absent_f1, absent_length = _curves(samples, scores, False)
+    lengths = present_length[:, None] + absent_length
+    labels = np.mean([sample.present_labels + sample.absent_labels for sample in samples])
+    long_enough = lengths >= _LIST_LENGTH * labels
+    merit = present_f1[:, None] + absent_f1
+    # A model that is sure of itself cannot lengthen its lists without harm, and is left alone.
+    allowed = long_enough & (merit >= _LEAST_MERIT * merit.max())
+    merit = merit * allowed if allowed.any() else merit
+    present, absent = np.nonzero(merit == merit.max())
+    middle = len(present) // 2  # of a tie
+    return Cuts(present=round(_CUTS[present[middle]], 4), absent=round(_CUTS[absent[middle]], 4))
+
+
+def _curves(
     samples: Sequence[Sample], scores: Sequence[Floats], present: bool
-) -> tuple[float, float]:
-    """The cut with the best F1 of mean precision and mean recall, and that F1."""
-    precision, recall = np.zeros((2, len(_CUTS)))
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """For each cut, the F1 of mean precision and mean recall, and the mean number of phrases."""
+    precision, recall, length = np.zeros((3, len(_CUTS)))
     for sample, document_scores in zip(samples, scores, strict=True):
         kept = (document_scores >= _CUTS[:, None]) & (sample.present == present)
         hits = (kept & sample.listed).sum(1)
         precision += hits / np.maximum(kept.sum(1), 1)
         recall += hits / max(sample.present_labels if present else sample.absent_labels, 1)
-    f1 = 2 * precision * recall / np.maximum(precision + recall, 1e-9) / len(samples)
-    # The curve is flat and noisy at its top, so take the middle of the top. With no hit, cut high.
-    top = _CUTS[f1 >= 0.99 * f1.max()] if f1.any() else _CUTS[-1:]
-    return round(float(np.median(top)), 4), float(f1.max())
+        length += kept.sum(1)
+    f1 = 2 * precision * recall / np.maximum(precision + recall, 1e-9)
+    return f1 / len(samples), length / len(samples)

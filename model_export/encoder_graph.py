@@ -1,5 +1,6 @@
 """encoder.onnx: `training.model.encoder`, node for node."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from adagm.text.features import FEATURES
@@ -52,20 +53,23 @@ def _averaging(g: Graph, members: str) -> str:
     return g.op("Div", members, g.op("ReduceSum", members, [2]))
 
 
-def _bigru(g: Graph, layer: str, inputs: str, lengths: str, units: int) -> str:
-    def both_ways(name: str) -> str:
-        ways = [
-            g.op("Unsqueeze", g.weight(f"{layer}.{name}_l0{way}"), [0]) for way in ("", "_reverse")
-        ]
+def gru_weights(g: Graph, layer: str, directions: Sequence[str]) -> list[str]:
+    """torch's weights as the GRU operator's W, R and B. `directions` end the weights' names."""
+
+    def stacked(name: str) -> str:
+        ways = [g.op("Unsqueeze", g.weight(f"{layer}.{name}{way}"), [0]) for way in directions]
         reset, update, new = g.ops(3, "Split", g.op("Concat", *ways, axis=0), axis=1, num_outputs=3)
         return g.op("Concat", update, reset, new, axis=1)  # ONNX orders the gates z, r, n
 
+    biases = g.op("Concat", stacked("bias_ih"), stacked("bias_hh"), axis=1)
+    return [stacked("weight_ih"), stacked("weight_hh"), biases]
+
+
+def _bigru(g: Graph, layer: str, inputs: str, lengths: str, units: int) -> str:
     states = g.op(  # [L, 2, D, units]
         "GRU",
         g.op("Transpose", inputs, perm=[1, 0, 2]),
-        both_ways("weight_ih"),
-        both_ways("weight_hh"),
-        g.op("Concat", both_ways("bias_ih"), both_ways("bias_hh"), axis=1),
+        *gru_weights(g, layer, ["_l0", "_l0_reverse"]),
         lengths,
         hidden_size=units,
         direction="bidirectional",

@@ -57,7 +57,7 @@ class Graph:
             start, end = self._header[name]["data_offsets"]
             tensor = self._graph.initializer.add(
                 name=name,
-                dims=self._header[name]["shape"],
+                dims=self.shape(name),
                 data_type=TensorProto.FLOAT16,
                 data_location=TensorProto.EXTERNAL,
             )
@@ -69,6 +69,9 @@ class Graph:
             for key, value in place.items():
                 tensor.external_data.add(key=key, value=str(value))
         return name
+
+    def shape(self, name: str) -> list[int]:
+        return list(self._header[name]["shape"])
 
     def weight(self, name: str) -> str:
         return self.floats(self.stored(name))

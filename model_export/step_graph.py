@@ -7,7 +7,7 @@ Live beams of all documents are rows of one matrix, so finished ones cost nothin
 from pathlib import Path
 
 from adagm.text.vocabulary import BEGIN, END
-from model_export.encoder_graph import D, L
+from model_export.encoder_graph import D, L, gru_weights
 from model_export.graph import FLOAT, INT64, Graph
 from training.model.decoder import STRAY_WEIGHT
 from training.recipe import ModelRecipe
@@ -53,23 +53,19 @@ def step_graph(recipe: ModelRecipe, generated: int, weights: Path) -> Graph:
 
 
 def _cell(g: Graph, inputs: str, states: str) -> str:
-    def gates(values: str, side: str) -> list[str]:
-        together = g.affine(
-            values, g.weight(f"decoder.cell.weight_{side}"), f"decoder.cell.bias_{side}"
-        )
-        return list(g.ops(3, "Split", together, axis=1, num_outputs=3))
-
-    given, recurrent = gates(inputs, "ih"), gates(states, "hh")
-    reset, update = (g.op("Sigmoid", g.op("Add", given[i], recurrent[i])) for i in (0, 1))
-    new = g.op("Tanh", g.op("Add", given[2], g.op("Mul", reset, recurrent[2])))
-    return g.op("Add", new, g.op("Mul", update, g.op("Sub", states, new)))
+    """A GRU over one position: as one node it costs less than the dozen that would spell it out."""
+    weights = gru_weights(g, "decoder.cell", [""])
+    inputs, states = (g.op("Unsqueeze", values, [0]) for values in (inputs, states))
+    size = g.shape("decoder.cell.weight_hh")[1]
+    _, last = g.ops(2, "GRU", inputs, *weights, "", states, hidden_size=size, linear_before_reset=1)
+    return g.op("Squeeze", last, [0])
 
 
 def _follow_trail(g: Graph, states: str, slots: str) -> tuple[str, str]:
     """The state after reading where the phrase stands, and the bonus for going on from there."""
 
     def shifted(marks: str) -> str:
-        return g.op("Slice", g.op("Pad", marks, [0, 1, 0, 0]), [0], [-1], [1])
+        return g.op("Pad", marks, [0, 1, 0, -1])
 
     previous = g.op("Unsqueeze", g.input("previous", INT64, R), [1])
     word = g.floats(g.op("Equal", slots, previous))

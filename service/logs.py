@@ -3,15 +3,16 @@
 import contextlib
 import json
 import logging
-import queue
 import sys
 import threading
 import traceback
+from collections import deque
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
 _BACKLOG = 10_000
+_POLL_SECONDS = 0.1
 log = logging.getLogger("adagm")
 
 
@@ -21,21 +22,25 @@ def fields(**values: object) -> dict[str, Any]:
 
 
 class _JsonLines(logging.Handler):
-    """Writes from a thread, and drops lines when it must: a full pipe may not stop the service."""
+    """Writes from a thread, and drops lines when it must: a full pipe may not stop the service.
+
+    The thread polls, since waking it for each line would delay the answer that the line is about.
+    """
 
     def __init__(self) -> None:
         super().__init__()
-        self.records: queue.Queue[logging.LogRecord | None] = queue.Queue(_BACKLOG)
+        self.closing = threading.Event()
+        self._records: deque[logging.LogRecord] = deque(maxlen=_BACKLOG)
 
-    def emit(self, record: logging.LogRecord | None) -> None:
-        with contextlib.suppress(queue.Full):
-            self.records.put_nowait(record)
+    def emit(self, record: logging.LogRecord) -> None:
+        self._records.append(record)
 
     def write_all(self) -> None:
         # Unbuffered, since Python cannot exit while a blocked thread holds the lock of sys.stderr.
         with open(sys.stderr.fileno(), "wb", buffering=0, closefd=False) as stream:
-            while record := self.records.get():
-                stream.write(json.dumps(_entry(record)).encode() + b"\n")
+            while not self.closing.wait(_POLL_SECONDS) or self._records:
+                while self._records:
+                    stream.write(json.dumps(_entry(self._records.popleft())).encode() + b"\n")
 
 
 def _entry(record: logging.LogRecord) -> dict[str, object]:
@@ -68,5 +73,5 @@ def json_logging(level: str) -> Iterator[None]:
     try:
         yield
     finally:
-        handler.emit(None)
+        handler.closing.set()
         writer.join(timeout=1)

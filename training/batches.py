@@ -28,6 +28,13 @@ class Batch(NamedTuple):
     """[phrases, steps]: slots ending in END and padded, the longest phrase first."""
     owners: Tensor
     """[phrases]: each phrase's document."""
+    absent: Tensor
+    """[phrases]"""
+
+    def word_weights(self, absent_weight: float) -> Tensor:
+        """One for each target word, in the order of the model's losses: step after step."""
+        weights = torch.where(self.absent, absent_weight, 1.0)
+        return weights.expand(self.targets.T.shape)[self.targets.T != PAD]
 
 
 def epoch_batches(corpus: Corpus, size: int, seed: Sequence[int]) -> list[NDArray[np.int64]]:
@@ -59,12 +66,12 @@ def make_batch(
     for owner, document in enumerate(documents):
         source, labels = _example(corpus, document, lexicon, noise)
         sources.append(source)
-        phrases += [(label, owner) for label in labels]
+        text = source.slots.tobytes()
+        phrases += [(label, owner, np.array(label[:-1]).tobytes() not in text) for label in labels]
     phrases.sort(key=lambda phrase: -len(phrase[0]))
-    steps = len(phrases[0][0])
-    targets = np.array([label + [PAD] * (steps - len(label)) for label, _ in phrases])
-    owners = np.array([owner for _, owner in phrases])
-    arrays = (*pad_sources(sources), targets, owners)
+    ordered, owners, absent = zip(*phrases, strict=True)
+    targets = [label + [PAD] * (len(ordered[0]) - len(label)) for label in ordered]
+    arrays = (*pad_sources(sources), *map(np.array, (targets, owners, absent)))
     return Batch(*(torch.from_numpy(array).to(device) for array in arrays))
 
 

@@ -13,6 +13,7 @@ from training.recipe import DataRecipe
 from training.spelling import Speller
 
 _MIN_NEW_COUNT = 2
+_MOST_NEW_GENERATED, _MOST_NEW_UNITS = 4_000, 10_000
 
 
 def build_vocabulary(
@@ -20,7 +21,7 @@ def build_vocabulary(
 ) -> Vocabulary:
     """The labels' commonest units can be generated; the commonest others only have embeddings.
 
-    A `base` keeps all its units, and the corpus adds to them up to a quarter of the recipe's sizes.
+    A `base` keeps all its units, and the corpus adds those that it repeats.
     """
     in_text, in_labels = builder.unit_counts()
     everywhere = in_text + in_labels
@@ -33,9 +34,9 @@ def build_vocabulary(
         known = {}
     else:
         kept = list(base.units[: base.generated])
-        generated = _extend(kept, _repeated(in_labels), len(kept) + recipe.generated_size // 4)
+        generated = _extend(kept, _repeated(in_labels), len(kept) + _MOST_NEW_GENERATED)
         units = list(dict.fromkeys([*generated, *base.units]))
-        units = _extend(units, _repeated(everywhere), len(units) + recipe.vocabulary_size // 4)
+        units = _extend(units, _repeated(everywhere), len(units) + _MOST_NEW_UNITS)
         known = dict(zip(base.units, base.spellings, strict=False))
     usual = unit_spellings(builder, speller) | known
     spellings = [usual.get(unit, unit) for unit in generated]

@@ -3,7 +3,7 @@
 import math
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 import torch
@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from adagm.errors import AdagmError
 from adagm.text.lexicon import Lexicon
-from training.batches import Noise, epoch_batches, make_batch
+from training.batches import Batch, Noise, epoch_batches, make_batch
 from training.corpus import Corpus
 from training.model import AdaGM
 from training.optimiser import PREFIX, Optimiser
@@ -106,8 +106,8 @@ class Trainer:
         # A last batch can be smaller than the team, and every member must take part in the update.
         share = documents[team.rank % len(documents) :: team.size].tolist()
         batch = make_batch(self.train, share, self.lexicon, team.device, Noise(self.recipe, random))
-        with self._precision():
-            loss = self.replica(batch).mean()
+        total, weight = self._loss(self.replica, batch)
+        loss = total / weight
         loss.backward()
         self.optimiser.step(self._learning_rate())
         return float(loss.detach())
@@ -121,21 +121,26 @@ class Trainer:
         )
         return torch.autocast(device, torch.bfloat16, self.recipe.mixed_precision and native)
 
-    @torch.no_grad()
-    def _word_losses(self, documents: Sequence[int]) -> Tensor:
+    def _loss(self, model: nn.Module, batch: Batch) -> Tensor:
+        """The weighted sum over the target words, and the sum of their weights."""
+        weights = batch.word_weights(self.recipe.absent_weight)
         with self._precision():
-            losses: Tensor = self.model(
-                make_batch(self.valid, documents, self.lexicon, self.team.device)
-            )
-        return losses
+            losses = model(batch)
+        return torch.stack([losses @ weights, weights.sum()])
 
+    @torch.no_grad()
     def _validate(self, train_loss: float) -> None:
         progress, team = self.progress, self.team
+        sums = torch.zeros(2, device=team.device)
         self.model.eval()
-        batches = epoch_batches(self.valid, self.recipe.batch_size, (0,))[team.rank :: team.size]
-        losses = [self._word_losses(documents.tolist()) for documents in batches]
+        for documents in epoch_batches(self.valid, self.recipe.batch_size, (0,))[
+            team.rank :: team.size
+        ]:
+            sums += self._loss(
+                self.model, make_batch(self.valid, documents.tolist(), self.lexicon, team.device)
+            )
         self.model.train()
-        total, words = team.total(sum(float(each.sum()) for each in losses), sum(map(len, losses)))
+        total, words = team.total(*sums.tolist())
         progress.history.append(
             Point(step=progress.step, train_loss=train_loss, valid_loss=total / words)
         )

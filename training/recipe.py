@@ -72,6 +72,8 @@ class TrainingRecipe(_Section):
     """Compute in bfloat16 where the hardware has it."""
     pretrained_embeddings: str = ""
     """A Hugging Face repository with an ONNX sentence encoder to start the embeddings from."""
+    absent_weight: PositiveFloat = 1.0
+    """What an absent label counts for in the loss, beside 1 for a present one."""
     unknown_rate: float = Field(0.0, ge=0, lt=1)
     no_title_rate: float = Field(0.0, ge=0, le=1)
     no_hyphens_rate: float = Field(0.0, ge=0, le=1)

@@ -13,8 +13,9 @@ from adagm.text.cleaning import IsCompound, clean
 from adagm.text.words import Word, analyse
 
 _TOKEN = re.compile(
-    r"""(
-      (?:\d{1,16}(?:\.\d{1,16}){1,8}[^\W_]{0,16}   # 2.0, 802.11n
+    r"""(?![ ])(
+      [a-zA-Z]{1,47}+(?=[ ][^'])                   # most words, without trying all that follows
+    | (?:\d{1,16}(?:\.\d{1,16}){1,8}[^\W_]{0,16}   # 2.0, 802.11n
         |[^\W_]{1,48}                              # an enormous word falls into pieces
         |(?<![^\s(])\.[A-Za-z]{2,12}\b             # .NET
       )(?:[+\#]{1,3}(?![^\W_])                     # C++, C#, Na+
