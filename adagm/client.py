@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
@@ -17,6 +18,7 @@ from adagm.results import Document, Result
 
 _RESULT = TypeAdapter(Result)
 _BATCH_DOCUMENTS, _BATCH_CHARS = 128, 250_000
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _BUSY = (429, 503)
 _FIRST_WAIT, _LONGEST_WAIT = 0.1, 20.0
 
@@ -71,7 +73,7 @@ class Client:
         self.close()
 
     def _send(self, documents: Sequence[Document], options: dict[str, Any]) -> list[dict[str, Any]]:
-        response = self._post(json.dumps({"documents": list(map(asdict, documents))} | options))
+        response = self._post(_encoded({"documents": list(map(asdict, documents))} | options))
         if response.status_code == 413 and len(documents) > 1:  # this server's limits are lower
             half = len(documents) // 2
             return self._send(documents[:half], options) + self._send(documents[half:], options)
@@ -96,6 +98,11 @@ class Client:
                 min(wait, _LONGEST_WAIT) * random.uniform(1, 1.5)
             )  # so that clients spread out
             attempt += 1
+
+
+def _encoded(request: dict[str, Any]) -> str:
+    """A lone surrogate, which the service refuses, becomes the space that the generator reads."""
+    return _SURROGATE.sub(" ", json.dumps(request, ensure_ascii=False))
 
 
 def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:

@@ -12,6 +12,8 @@ from adagm.runtime.bundle import Cuts, Manifest
 from adagm.text.tokens import phrase_key
 
 PAPER_SEARCH = Search(beam_size=20, alpha=0.015)
+_USUAL_YIELD = 5
+"""A list this long fills without a wider search."""
 _LOWEST_FLOOR = 1e-6
 """Ranked answers do not pursue a phrase that is less likely than alpha, or than this."""
 
@@ -26,10 +28,13 @@ class Plan:
     cost: float
     """The work for a character, relative to default options."""
 
+    def excludes(self, stems: tuple[str, ...]) -> bool:
+        return stems in self._excluded
+
     @cached_property
-    def excluded(self) -> frozenset[str]:
+    def _excluded(self) -> frozenset[tuple[str, ...]]:
         """Lazy, so that a service tokenises nothing before it has admitted the request."""
-        return frozenset(map(phrase_key, self.options.exclude))
+        return frozenset(tuple(phrase_key(phrase).split()) for phrase in self.options.exclude)
 
     @classmethod
     def make(cls, options: Options, manifest: Manifest) -> Self:
@@ -63,11 +68,11 @@ class Plan:
 
 
 def _phrases_wanted(options: Options, cuts: Cuts) -> int:
-    """How many phrases a lifted or lowered cut may let through; 0 for the usual search."""
+    """How many more phrases than usual a lifted or lowered cut may let through."""
     if options.min_score is None:
         wanted = options.top_k or (10 if options.include == "absent" else 0)
     elif options.min_score >= max(cuts.present, cuts.absent):
         wanted = 0
     else:
         wanted = min(math.ceil(1 / max(options.min_score, 0.02)), options.top_k or MAX_BEAMS)
-    return wanted * {"all": 1, "present": 2, "absent": 4}[options.include]
+    return max(wanted * {"all": 1, "present": 2, "absent": 4}[options.include] - _USUAL_YIELD, 0)

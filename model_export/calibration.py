@@ -22,7 +22,7 @@ from adagm.ranking.ranker import EVIDENCE, Floats, Ranker, gather_evidence
 from adagm.runtime.bundle import Cuts
 from adagm.task import Job
 from adagm.text.tokens import phrase_key
-from adagm.text.windows import read_windows
+from adagm.text.windows import read_opening
 from training.corpus import tidy_label
 from training.evaluation.reliability import calibration_error
 
@@ -35,6 +35,7 @@ _LIST_LENGTH = 1.2
 """The least mean length of a default answer, relative to that of the labels."""
 _LEAST_MERIT = 0.95
 _GROUP = 64
+_TOKENS = 400
 
 
 class Sample(NamedTuple):
@@ -123,7 +124,7 @@ def _samples(model: Model, records: Sequence[Record], options: Options) -> Itera
         work = [
             (record, window, Job(lexicon.source(window), plan))
             for record in records[start : start + _GROUP]
-            if record.keyphrases and (window := next(read_windows(record.title, record.text), None))
+            if record.keyphrases and (window := read_opening(record.title, record.text, _TOKENS))
         ]
         engine.run(job for *_, job in work)
         for record, window, job in work:

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from adagm.cli.flags import PATH, ListingCommand, bundle_path, layout_flags, needing, skip_bad_flag
+from adagm.errors import InputError
 from adagm.formats.reading import read_labelled
 from adagm.formats.records import Layout
 
@@ -41,8 +42,12 @@ def export(
     source = bundle_path(source)
     if not (calibrate or is_bundle(source)):
         info = Run(source).info()
-        calibrate, layout, skip_bad = tuple(info.valid), info.layout, info.skip_bad
-    manifest = export(source, out, list(read_labelled(calibrate, layout, skip_bad)), name)
+        calibrate, skip_bad = tuple(info.valid), skip_bad or info.skip_bad
+        layout = info.layout if layout == Layout() else layout
+    records = list(read_labelled(calibrate, layout, skip_bad))
+    if calibrate and not records:
+        raise InputError("the files to calibrate on hold no labelled document")
+    manifest = export(source, out, records, name)
     click.echo(
         f"Wrote {manifest.name} {manifest.version}. Its graphs agree with torch, and its cuts are "
         f"{manifest.cuts.present} (present) and {manifest.cuts.absent} (absent).\n"

@@ -26,6 +26,7 @@ def texts(generator, text, **options):
         ("SARS-CoV-2", ["SARS", "CoV", "SARS-CoV", "CoV-2"]),
         ("TNF-α", ["TNF", "α"]),
         ("F#", ["F"]),
+        ("A* search", ["A", "A search"]),
         ("Node.js", ["Node", "js"]),
         ("TCP/IP", ["TCP", "IP"]),
         ("Parkinson's disease", ["s disease"]),

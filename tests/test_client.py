@@ -20,8 +20,8 @@ def answering(*responses):
 
 def test_the_client_returns_what_the_generator_does(server, generator):
     with Client(server.url) as client:
-        remote = client.generate(ABSTRACT, title=TITLE, top_k=7)
-    assert remote.keyphrases == generator.generate(ABSTRACT, title=TITLE, top_k=7).keyphrases
+        remote = client.generate(ABSTRACT, title=f"\ud83d{TITLE}", top_k=7)
+    assert remote.keyphrases == generator.generate(ABSTRACT, title=f" {TITLE}", top_k=7).keyphrases
 
 
 def test_errors_are_the_generators(server):

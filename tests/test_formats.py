@@ -56,7 +56,9 @@ SAME_RECORDS = {
     "lines.jsonl": LINES.encode(),
     "lines.json": f"\n{LINES}\n".encode("utf-16"),
     "array.json": json.dumps(OBJECTS, indent=2).encode("utf-8-sig"),
-    "wrapped.json": json.dumps({"count": 2, "documents": OBJECTS}).encode(),
+    "wrapped.json": json.dumps({"description": "March", "documents": OBJECTS}).encode(),
+    "by-hand.json": ('{"papers": [\n' + LINES.replace("\n", ",\n", 1) + "]}").encode(),
+    "pandas.json": json.dumps([each | {"doi": float("nan")} for each in OBJECTS]).encode(),
     "kp20k.json": "\n".join(
         json.dumps({"id": i, "title": t, "abstract": a, "keyword": ";".join(k)})
         for i, t, a, k in ROWS
@@ -84,6 +86,37 @@ def test_any_cell_survives_csv(tmp_path_factory, cells, delimiter):
     assert [record.text for record in read(path)] == cells
 
 
+@given(
+    st.lists(
+        st.tuples(st.integers(), st.text('ab ]}"\\\n', min_size=1), st.integers(1, 40_000)),
+        max_size=5,
+    ),
+    st.sampled_from([None, 1]),
+)
+def test_any_json_list_streams(tmp_path_factory, items, indent):
+    path = tmp_path_factory.getbasetemp() / "list.json"
+    wanted = [(number, text * repeats) for number, text, repeats in items]
+    path.write_text(json.dumps([{"id": i, "text": text} for i, text in wanted], indent=indent))
+    assert [(record.id, record.text) for record in read(path)] == wanted
+
+
+def test_a_papers_references_are_not_its_records(tmp_path):
+    paper = {"title": "Salt", "references": [{"title": "Other"}], "abstract": None, "text": "Wet."}
+    (tmp_path / "a.json").write_text(json.dumps(paper))
+    assert rows(tmp_path / "a.json") == [(None, "Salt", "Wet.", None)]
+
+
+def test_an_abstract_under_an_unknown_name_gets_a_warning(tmp_path, caplog):
+    (tmp_path / "a.json").write_text(json.dumps({"title": "Salt", "Resumen": "word " * 50}))
+    read(tmp_path / "a.json")
+    assert "--text-column 'Resumen'" in caplog.text
+
+
+def test_quotes_in_unquoted_tsv_join_no_rows(tmp_path):
+    (tmp_path / "a.tsv").write_text('id\ttext\n1\t"No end\n2\tfine\n3\tdisks of 3.5"\n')
+    assert [record.id for record in read(tmp_path / "a.tsv")] == ["1", "2", "3"]
+
+
 def test_xlsx(tmp_path):
     book, path = openpyxl.Workbook(), tmp_path / "a.xlsx"
     book.active.append(["Notes for the reader"])
@@ -100,7 +133,8 @@ def test_bibtex(tmp_path):
     (tmp_path / "a.bib").write_text(
         "% exported\n@string{j = {Journal}}\n"
         "@Article{a1,\n  Title = {Caf{\\'e} {C}ulture},\n  journal = j,\n"
-        '  abstract = "Up 5% in\n    R\\&D.",\n  keywords = {cafés, urban life}\n}\n'
+        '  abstract = "Up 5% \\href{x}{in}\n    \\texttt{R\\&D}.",\n'
+        "  keywords = {cafés, urban life}\n}\n"
         "@article{broken,\n  title = {No end\n"
         "@book{a3, title = {Salt}}\n"
     )
@@ -112,10 +146,10 @@ def test_bibtex(tmp_path):
 
 def test_ris(tmp_path):
     text = "Provider: x\n\nTY  - JOUR\nID  - a1\nTI  - Café culture\n"
-    text += "AB  - One,\nand two.\nKW  - cafés\nKW  - urban life\nER  -\n"
+    text += "AB  - One,\nCO - and\nAB  - two.\nKW  - cafés\nKW  - urban life\nER  -\n"
     (tmp_path / "a.txt").write_text(f"{text}\nTY  - BOOK\nT1  - Salt\nN2  - Three.\n", "utf-8-sig")
     assert rows(tmp_path / "a.txt") == [
-        ("a1", "Café culture", "One, and two.", ("cafés", "urban life")),
+        ("a1", "Café culture", "One, CO - and two.", ("cafés", "urban life")),
         (None, "Salt", "Three.", None),
     ]
 
@@ -141,7 +175,7 @@ def test_src_and_trg_pairs(tmp_path):
         ("b.md", "---\ntitle: 'Salt marshes'\n---\nThey shrink fast.\n\nWhy?"),
         (
             "a.html",
-            "<title>Site</title><script>x</script><nav>Home</nav>"
+            "<head><title>Site</title><script>x</script><nav>Home</nav>"
             "<h1>Salt marshes</h1><p>They <b>shrink</b>\nfast.<p>Why&#63;",
         ),
     ],
@@ -180,6 +214,7 @@ def test_flags_override_the_usual_names(tmp_path):
         ("a.csv", b"Abstract,ABSTRACT\nx,y\n", "could each be the text"),
         ("a.csv", b"", "empty"),
         ("a.jsonl.gz", gzip.compress(LINES.encode())[:30], "cannot be read"),
+        ("a.txt", b"FN Clarivate Analytics Web of Science\nVR 1.0\n", "export as RIS"),
         ("a.docx", b"PK\x03\x04", "does not read .docx"),
         ("a.bin", bytes(40) + bytes(range(256)) * 4, "binary"),
         ("a.json", b'[{"title": {"en": "x"}}]', "the title is a dict"),

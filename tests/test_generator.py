@@ -86,6 +86,20 @@ def test_exclude_matches_by_key_and_comes_before_top_k(generator):
     assert phrase_key("coastal erosion") not in others
 
 
+def test_the_cut_comes_after_the_windows_are_merged(generator):
+    text = "\n\n".join([f"{ABSTRACT} {ABSTRACT}"] * 6)
+    everything, high = (
+        scores(generator.generate(text, min_score=cut, beam_size=24, alpha=0.01))
+        for cut in (0, 0.4)
+    )
+    assert high == {key: score for key, score in everything.items() if score >= 0.4}
+
+
+def test_excluding_the_default_answer_brings_up_the_next_phrase(generator):
+    present = [phrase.text for phrase in generator.generate(ABSTRACT).keyphrases if phrase.present]
+    assert sum(p.present for p in generator.generate(ABSTRACT, exclude=present).keyphrases) == 1
+
+
 def test_max_words(generator):
     assert {
         len(key.split()) for key in scores(generator.generate(ABSTRACT, max_words=1, top_k=5))

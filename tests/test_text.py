@@ -40,6 +40,11 @@ messy = st.lists(st.sampled_from([*DAMAGE, " ", ". ", "ab", "C"]) | st.text(max_
         ("It ended.Then S. aureus grew", ["It", "ended", ".", "Then", "S", "aureus", "grew"]),
         ("if a<b and c>d", ["if", "a", "<", "b", "and", "c", ">", "d"]),
         ("<p class='x'>NO<sub>2</sub> &amp; O₃</p><p>b", ["NO2", "&", "O₃", ".", "b"]),
+        (
+            '<AbstractText Label="AIM">a &lt;i&gt;b&lt;/i&gt; &amp;amp; <x-y z="1">c',
+            ["a", "b", "&", "c"],
+        ),
+        ("Results- we saw NF−κB, Ca²⁺", ["Results", "-", "we", "saw", "NF", "κB", ",", "Ca²⁺"]),
         ("pre- and post-war", ["pre", "-", "and", "post", "war"]),
     ],
 )

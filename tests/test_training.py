@@ -10,7 +10,7 @@ from adagm.formats.records import Record
 from benchmarks.server import ADAGM
 from tests.commands import adagm, start, until
 from tests.corpus import papers, write_lines
-from training.corpus import make_examples
+from training.corpus import make_example
 from training.recipe import RECIPES, load_recipe
 from training.run import Run, load_checkpoint
 from training.trained import Trained
@@ -132,16 +132,15 @@ def test_the_paper_recipe_halves_stops_early_and_serves_numbers(tmp_path):
 
 
 def test_the_papers_preprocessing():
-    def examples(text, labels):
-        return list(
-            make_examples([Record("", None, "", text, tuple(labels))], load_recipe("paper").data)
-        )
+    def example_of(text, labels):
+        return make_example(Record("", None, "", text, tuple(labels)), load_recipe("paper").data)
 
-    [example] = examples("Cats chase mice and birds.", ["zoology", "bird", "pets", "cat"])
+    example = example_of("Cats chase mice and birds.", ["zoology", "bird", "pets", "cat"])
     assert [label.written for label in example.labels] == [["cat"], ["bird"], ["zoology"], ["pets"]]
-    assert examples("word " * 400, ["word"])
-    assert not examples("word " * 401, ["word"])
-    assert not examples("word", [f"label{n}" for n in range(15)])
+    assert example_of("word " * 400, ["word"])
+    assert not example_of("word " * 401, ["word"])
+    assert not example_of("A sentence of some words. " * 400, ["word"])
+    assert not example_of("word", [f"label{n}" for n in range(15)])
 
 
 def test_fine_tuning_takes_in_new_words_and_keeps_the_old(tmp_path, toy_bundle):

@@ -3,7 +3,7 @@
 import re
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from itertools import pairwise
 from pathlib import Path
@@ -16,7 +16,7 @@ from safetensors.numpy import load_file, save_file
 from adagm.formats.records import Record
 from adagm.text.tokens import SENTENCE_ENDS, Tokens, tokenise
 from adagm.text.vocabulary import UNKNOWN, UnitKind, Vocabulary, units_of
-from adagm.text.windows import Window, read_windows
+from adagm.text.windows import Window, read_opening
 from adagm.text.words import Word, code_table
 from training.recipe import DataRecipe
 
@@ -67,20 +67,19 @@ class Example:
     """Present labels by first occurrence, then absent ones."""
 
 
-def make_examples(records: Iterable[Record], recipe: DataRecipe) -> Iterator[Example]:
-    for record in records:
-        window = next(read_windows(record.title, record.text), None)
-        labels = _labels(record.keyphrases or (), recipe.tidy_labels)
-        if window is None or not labels:
-            continue
-        if len(window.tokens) > recipe.max_tokens or len(labels) > recipe.max_phrases:
-            if recipe.oversized == "drop":
-                continue
-            window.tokens = window.tokens[: recipe.max_tokens]
-        text = _spaced_stems(window.tokens)
-        places = {key: text.find(key) for key in labels}
-        order = sorted(labels, key=lambda key: (places[key] < 0, places[key]))
-        yield Example(window, [labels[key] for key in order[: recipe.max_phrases]])
+def make_example(record: Record, recipe: DataRecipe) -> Example | None:
+    window = read_opening(record.title, record.text, recipe.max_tokens + 1)
+    labels = _labels(record.keyphrases or (), recipe.tidy_labels)
+    if window is None or not labels:
+        return None
+    if len(window.tokens) > recipe.max_tokens or len(labels) > recipe.max_phrases:
+        if recipe.oversized == "drop":
+            return None
+        window.tokens = window.tokens[: recipe.max_tokens]
+    text = _spaced_stems(window.tokens)
+    places = {key: text.find(key) for key in labels}
+    order = sorted(labels, key=lambda key: (places[key] < 0, places[key]))
+    return Example(window, [labels[key] for key in order[: recipe.max_phrases]])
 
 
 def tidy_label(label: str) -> str:

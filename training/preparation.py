@@ -1,6 +1,7 @@
 """Everything that a run does once: read the files, build the lexicon, set the first weights."""
 
 import shutil
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from adagm.formats.reading import read_labelled
 from adagm.runtime.bundle import RANKER, Bundle
 from adagm.text.lexicon import Lexicon
 from adagm.text.vocabulary import UNKNOWN, Vocabulary
-from training.corpus import CorpusBuilder, make_examples
+from training.corpus import CorpusBuilder, make_example
 from training.embeddings import pretrained_embeddings
 from training.lexicon import build_phrasebook, build_vocabulary, unit_spellings
 from training.model import AdaGM
@@ -58,9 +59,14 @@ def _collect(paths: Sequence[Path], info: RunInfo, split: str) -> tuple[CorpusBu
     builder, speller = CorpusBuilder(info.recipe.data.units), Speller()
     records = read_labelled(paths, info.layout, info.skip_bad)
     counted = tqdm(records, f"reading {split} files", unit=" documents", leave=False, disable=None)
-    for example in make_examples(counted, info.recipe.data):
-        builder.add(example)
-        speller.observe(example.window)
+    read = kept = 0
+    for record in counted:
+        read += 1
+        if example := make_example(record, info.recipe.data):
+            kept += 1
+            builder.add(example)
+            speller.observe(example.window)
+    print(f"{kept} of {read} {split} documents have labels and fit the recipe", file=sys.stderr)
     if not builder.types:
         raise InputError(f"the {split} files have no labelled document within the recipe's limits")
     return builder, speller

@@ -21,7 +21,6 @@ from adagm.formats.records import Layout
 from adagm.options import Options
 from adagm.plan import Plan
 from adagm.runtime.bundle import Bundle
-from adagm.runtime.cpus import usable_cpus
 from adagm.runtime.devices import DeviceChoice
 
 _STDIN = Path("-")
@@ -45,7 +44,7 @@ _SUFFIXES = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".tsv": "tsv"
 @click.option(
     "--workers",
     type=click.IntRange(1),
-    help="Processes. Default: one a core, or one with --device cuda.",
+    help="Processes. Default: one a core, or one on CUDA.",
 )
 @click.option(
     "--ray", metavar="ADDRESS", help="Run on a Ray cluster: 'auto', 'local' or host:port."
@@ -75,12 +74,8 @@ def predict(
     manifest = Bundle.open(model).manifest
     Plan.make(options, manifest)  # refuses options that the model cannot apply, before any work
     tagger = ChunkTagger(model and model.resolve(), device, 1, options)
-    if ray:
-        runner = partial(on_ray, tagger=tagger, address=ray, workers=workers)
-    else:
-        runner = partial(
-            on_cores, tagger=tagger, workers=workers or (1 if device == "cuda" else usable_cpus())
-        )
+    run = partial(on_ray, address=ray) if ray else on_cores
+    runner = partial(run, tagger=tagger, workers=workers)
     out = None if out == _STDIN else out
     with tempfile.TemporaryDirectory() as scratch:
         inputs = _inputs(files or [_STDIN], layout, out, Path(scratch))
@@ -110,8 +105,8 @@ def _inputs(
     found = find_files([copies.get(path, path) for path in paths], layout)
     files = [replace(file, name=names.get(file.path, file.name)) for file in found]
     if out and out.exists():
-        if out.is_dir():
-            raise InputError(f"{out} is a folder, and --out takes a file")
+        if not out.is_file():
+            raise InputError(f"{out} is no regular file: for a pipe, redirect standard output")
         if any(file.path.samefile(out) for file in files):
             raise InputError(f"{out} is also an input: write somewhere else")
     return files

@@ -63,13 +63,13 @@ class ChunkTagger:
     options: Options
 
     @cached_property
-    def _model(self) -> Model:
+    def model(self) -> Model:
         return Model.load(self.folder, self.device, self.threads)
 
     def __call__(self, chunk: Sequence[Item]) -> list[Tagged]:
         records = [next(item.records()) if isinstance(item, InputFile) else item for item in chunk]
         documents = [Document(r.text, r.title) for r in records if isinstance(r, Record)]
-        outcomes = tag(self._model, documents, self.options)
+        outcomes = tag(self.model, documents, self.options)
         return [
             _tagged(record, next(outcomes))
             if isinstance(record, Record)

@@ -3,7 +3,7 @@
 import hashlib
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -91,11 +91,9 @@ def _writer(form: str, survey: Survey) -> Writer:
 def _fingerprint(files: Sequence[InputFile], *settings: str) -> str:
     digest = hashlib.sha256(repr(settings).encode())
     for file in files:
-        with file.path.open("rb") as content:
-            digest.update(
-                repr((file.name, file.layout)).encode()
-                + hashlib.file_digest(content, "sha256").digest()
-            )
+        digest.update(repr((file.name, file.layout)).encode())
+        with suppress(OSError), file.path.open("rb") as content:  # reading it will report that
+            digest.update(hashlib.file_digest(content, "sha256").digest())
     return digest.hexdigest()
 
 

@@ -25,6 +25,7 @@ class ResumableFile:
     """
 
     def __init__(self, path: Path, job: str) -> None:
+        path = path.resolve()  # write through a link, not over it
         self._path, self._job = path, job
         self._partial, self._progress, lock = (
             path.with_name(f"{path.name}.{suffix}") for suffix in ("partial", "progress", "lock")

@@ -20,6 +20,7 @@ _USUAL_NAMES = {
     "tags, trg, tgt",
 }
 _PLACEHOLDERS = {"[no abstract available]", "[no title available]", "n/a", "#n/a", "nan", "null"}
+_TEXT_WORDS = 30
 _QUOTED = re.compile(r"""'([^']*+)'|"([^"]*+)\"""")
 
 
@@ -46,8 +47,8 @@ def header_strength(cells: Sequence[str], layout: Layout) -> int:
     return len(roles) if roles & {"title", "text"} else 0
 
 
-def names_text(name: str, layout: Layout) -> bool:
-    return _plain(name) in _wanted("text", layout)
+def names_role(name: str, role: str, layout: Layout) -> bool:
+    return _plain(name) in _wanted(role, layout)
 
 
 @lru_cache(maxsize=256)
@@ -86,6 +87,9 @@ def make_record(
     try:
         columns = columns or find_columns(tuple(fields), layout)
         identifier, title, text, labels = (fields[name] if name else None for name in columns)
+        if not text:  # a field of another usual name may have it
+            others = (fields[name] for name in fields if names_role(name, "text", layout))
+            text = next((other for other in others if other and isinstance(other, str)), text)
         return Record(
             place,
             identifier if type(identifier) is int else _text(identifier, "id").strip() or None,
@@ -97,6 +101,18 @@ def make_record(
         )
     except InputError as error:
         return BadRecord(place, str(error))
+
+
+def unread_text(record: Record) -> str | None:
+    """For a record without a text, the name of a field that looks as if it held one."""
+    long = (
+        name
+        for name, value in record.fields.items()
+        if isinstance(value, str) and value.count(" ") > _TEXT_WORDS
+    )
+    return (
+        None if record.text else next((n for n in long if record.fields[n] != record.title), None)
+    )
 
 
 def _text(value: object, role: str) -> str:

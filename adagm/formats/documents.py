@@ -12,19 +12,7 @@ from adagm.formats.streams import open_bytes, open_text
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(.*?)\n---[ \t]*\n", re.DOTALL)
 _FRONT_TITLE = re.compile(r"^title:(.*)", re.MULTILINE)
-_NOT_PROSE = [
-    "head",
-    "title",
-    "script",
-    "style",
-    "noscript",
-    "template",
-    "nav",
-    "footer",
-    "aside",
-    "pre",
-    "svg",
-]
+_NOT_PROSE = ["title", "script", "style", "noscript", "template", "nav", "footer", "aside", "svg"]
 _BLOCKS = re.compile(
     r"^(p|div|h[1-6]|li|d[dt]|t[dhr]|section|article|blockquote|header|figcaption)$"
 )
@@ -59,11 +47,15 @@ def _from_html(markup: str) -> tuple[str, str]:
     except ImportError:
         raise MissingExtraError("reading HTML and Markdown", "files") from None
     page = BeautifulSoup(markup, "html.parser")
-    heading = page.h1 or page.title
+    body = page.main or page.body or page
+    heading = body.h1 or page.h1 or page.title
     title = heading.extract().get_text() if heading else ""
-    for element in page(_NOT_PROSE):
+    for element in body(_NOT_PROSE):
         element.extract()
-    body = page.main or page
+    listings = body("pre")  # code, unless the page has little else
+    if 2 * sum(len(listing.get_text()) for listing in listings) < len(body.get_text()):
+        for listing in listings:
+            listing.extract()
     for line_break in body("br"):
         line_break.replace_with(" ")
     for block in body(_BLOCKS):

@@ -2,85 +2,138 @@
 
 import json
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 
-import ijson
-
 from adagm.errors import InputError
-from adagm.formats.columns import header_strength, make_record, names_text
+from adagm.formats.columns import make_record, names_role
 from adagm.formats.records import BadRecord, Layout, Record
 from adagm.formats.streams import open_text
 
 _LONGEST_SNIFFED_LINE = 1 << 23
-_EVENTS_ABOVE_RECORDS = 2000
+_BLOCK = 1 << 16
+_DECODER = json.JSONDecoder(strict=False)
 
 
 def read_json(path: Path, name: str, layout: Layout) -> Iterator[Record | BadRecord]:
     """An object a line, or JSON of any layout that holds one record or a list of them."""
     with open_text(path, layout) as file:
-        first = list(
-            islice(filter(str.strip, iter(lambda: file.readline(_LONGEST_SNIFFED_LINE), "")), 3)
-        )
+        lines = map(str.strip, iter(lambda: file.readline(_LONGEST_SNIFFED_LINE), ""))
+        first = list(islice(filter(None, lines), 5))
     if not first:
         raise InputError("the file is empty")
-    by_line = first[0].strip() != "{" and not first[0].lstrip().startswith("[")
-    by_line &= len(first) > 1 and any(line.startswith("{") for line in first[1:])
-    yield from (_lines if by_line else _streamed)(path, name, layout)
-
-
-def _lines(path: Path, name: str, layout: Layout) -> Iterator[Record | BadRecord]:
+    runs_on = len(first) == 1 or first[0].endswith(("[", "{", ","))
+    by_line = not runs_on and any(line[0] + line[-1] == "{}" for line in first)
     with open_text(path, layout) as file:
-        for number, line in enumerate(file, 1):
-            if text := line.lstrip("\ufeff").strip():
-                try:
-                    yield _record(f"{name}:{number}", json.loads(text, strict=False), layout)
-                except (ValueError, RecursionError) as error:
-                    cause = (
-                        f"{error.msg} at column {error.colno}"
-                        if isinstance(error, json.JSONDecodeError)
-                        else error
-                    )
-                    yield BadRecord(f"{name}:{number}", f"not valid JSON: {cause}")
+        yield from (_by_line if by_line else _streamed)(file, name, layout)
 
 
-def _streamed(path: Path, name: str, layout: Layout) -> Iterator[Record | BadRecord]:
-    number, prefix = 0, ""
+def _by_line(file: IO[str], name: str, layout: Layout) -> Iterator[Record | BadRecord]:
+    for number, line in enumerate(file, 1):
+        if text := line.lstrip("\ufeff").strip():
+            try:
+                yield _record(f"{name}:{number}", _DECODER.decode(text), layout)
+            except (ValueError, RecursionError) as error:
+                yield BadRecord(f"{name}:{number}", f"not valid JSON: {_cause(error)}")
+
+
+def _streamed(file: IO[str], name: str, layout: Layout) -> Iterator[Record | BadRecord]:
+    scanner = _Scanner(file)
     try:
-        with open_text(path, layout) as file:
-            prefix = _records_prefix(_Utf8(file), layout)
-        with open_text(path, layout) as file:
-            values = ijson.items(_Utf8(file), prefix, use_float=True, multiple_values=True)
-            for number, value in enumerate(values, 1):
-                yield _record(
-                    f"{name}, record {number}" if prefix else f"{name}:{number}", value, layout
-                )
-    except ijson.JSONError as error:
-        cause = str(error).removeprefix("b'").splitlines()[0].split("\\n")[0]
-        yield BadRecord(f"{name}, record {number + 1}", f"not valid JSON from here on: {cause}")
+        while opening := scanner.peek():
+            for line, value in scanner.elements() if opening == "[" else _unwrap(scanner, layout):
+                yield _record(f"{name}:{line}", value, layout)
+    except (ValueError, RecursionError) as error:
+        yield BadRecord(f"{name}:{scanner.line}", f"not valid JSON from here on: {_cause(error)}")
 
 
-class _Utf8:
+def _unwrap(scanner: "_Scanner", layout: Layout) -> Iterator[tuple[int, object]]:
+    """An object is a wrapper if it lists texts, or if it lists titles and has no text itself."""
+
+    def has(role: str, value: object) -> bool:
+        return isinstance(value, dict) and any(names_role(key, role, layout) for key in value)
+
+    line, fields, wraps = scanner.line, {}, False
+    titles: list[tuple[int, object]] = []
+    for _ in scanner.members("{", "}"):
+        key = str(scanner.value())
+        scanner.expect(":")
+        if scanner.peek() != "[":
+            fields[key] = scanner.value()
+            continue
+        elements = scanner.elements()
+        listed = list(islice(elements, 20))
+        if any(has("text", value) for _, value in listed) and not (
+            has("text", fields) and has("title", fields)
+        ):
+            wraps = True
+            yield from chain(listed, elements)
+        else:
+            listed += elements
+            fields[key] = [value for _, value in listed]
+            titles += listed if listed and has("title", listed[0][1]) else []
+    if not wraps:
+        yield from titles if titles and not has("text", fields) else [(line, fields)]
+
+
+class _Scanner:
+    """Walks the outer brackets of a file and leaves each value to `json`.
+
+    Streaming parsers from PyPI give no line numbers, and stop at the NaN that pandas writes.
+    """
+
     def __init__(self, file: IO[str]) -> None:
-        self._file = file
+        self._file, self._text, self.line = file, "", 1
 
-    def read(self, size: int) -> bytes:
-        return self._file.read(size).encode()
+    def peek(self) -> str:
+        """The next character that is no white space, or nothing at the end."""
+        while True:
+            self._drop(len(self._text) - len(self._text.lstrip()))
+            if self._text or not self._read():
+                return self._text[:1]
+
+    def expect(self, mark: str) -> None:
+        if self.peek() != mark:
+            raise ValueError(f"expected '{mark}'")
+        self._drop(1)
+
+    def members(self, opening: str, closing: str) -> Iterator[None]:
+        self.expect(opening)
+        while self.peek() != closing:
+            yield
+            if self.peek() != closing:
+                self.expect(",")
+        self.expect(closing)
+
+    def elements(self) -> Iterator[tuple[int, object]]:
+        return ((self.line, self.value()) for _ in self.members("[", "]"))
+
+    def value(self) -> object:
+        self.peek()
+        while True:
+            try:
+                value, end = _DECODER.raw_decode(self._text)
+            except json.JSONDecodeError:
+                if not self._read():
+                    raise
+            else:
+                if len(self._text) - end > 2 or not self._read():  # a number may go on
+                    self._drop(end)
+                    return value
+
+    def _read(self) -> bool:
+        more = self._file.read(max(len(self._text), _BLOCK))
+        self._text += more
+        return bool(more)
+
+    def _drop(self, count: int) -> None:
+        self.line += self._text.count("\n", 0, count)
+        self._text = self._text[count:]
 
 
-def _records_prefix(file: _Utf8, layout: Layout) -> str:
-    """Where the records are: a list of objects that name a title or a text, or else the root."""
-    for prefix, event, value in islice(
-        ijson.parse(file, multiple_values=True), _EVENTS_ABOVE_RECORDS
-    ):
-        if (prefix, event) == ("", "start_array"):
-            return "item"
-        if event == "map_key" and prefix.endswith(".item") and header_strength([value], layout):
-            return str(prefix)
-        if event == "string" and "." not in prefix and names_text(prefix, layout):
-            break  # the root is a document, and any list further on is its references
-    return ""
+def _cause(error: Exception) -> str:
+    return error.msg if isinstance(error, json.JSONDecodeError) else str(error)
 
 
 def _record(place: str, value: object, layout: Layout) -> Record | BadRecord:

@@ -3,11 +3,13 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
 from adagm.errors import InputError, MissingExtraError
 from adagm.formats import documents, objects, pairs, references, tables
+from adagm.formats.columns import unread_text
 from adagm.formats.records import BadRecord, Layout, Record
 from adagm.formats.streams import COMPRESSED_SUFFIXES, open_bytes, open_text
 
@@ -57,9 +59,11 @@ class InputFile:
     def records(self) -> Iterator[Record | BadRecord]:
         """A file that cannot be read, or read to its end, ends in a bad record."""
         try:
-            yield from READERS.get(self.format(), pairs.read_pairs)(
-                self.path, self.name, self.layout
-            )
+            read = READERS.get(self.format(), pairs.read_pairs)
+            for number, record in enumerate(read(self.path, self.name, self.layout)):
+                if number == 0 and isinstance(record, Record) and (field := unread_text(record)):
+                    _warn_once(f"{self.name}: no abstract found. Is it --text-column {field!r}?")
+                yield record
         except MissingExtraError:
             raise
         except InputError as error:
@@ -103,6 +107,11 @@ def read_labelled(
                 raise _refusal(problems)
     if problems:
         raise _refusal(problems)
+
+
+@cache  # files are read twice where their records are counted first
+def _warn_once(message: str) -> None:
+    log.warning(message)
 
 
 def _refusal(problems: list[str]) -> InputError:
@@ -150,6 +159,8 @@ def _sniff(path: Path, layout: Layout) -> str:
     start = "".join("".join(lines)[:200].split()).lower()
     if start.startswith(('{"', "[{", '["')):
         return "json"
+    if start.startswith(("fnclarivate", "fnthomson", "fnisi", "pmid-")):
+        raise InputError("this tagged export is not read: export as RIS, CSV or tab-delimited")
     if start.startswith(("<!doctypehtml", "<html")):
         return "html"
     for name, opening in (("ris", references.RIS_ENTRY), ("bibtex", references.BIBTEX_ENTRY)):

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from adagm.errors import InputError, MissingExtraError
@@ -11,10 +12,12 @@ from adagm.formats.records import BadRecord, Layout, Record
 from adagm.formats.streams import open_text
 
 BIBTEX_ENTRY = re.compile(r"\s*+@(\w++)\s*+[{(]")
-RIS_ENTRY = re.compile(r"\ufeff?TY {1,2}-")
-_RIS_TAG = re.compile(r"^\ufeff?([A-Z][A-Z0-9]) {1,2}- ?", re.MULTILINE)
+RIS_ENTRY = re.compile(r"\ufeff?TY[ \xa0]{1,2}[-–]")
+_RIS_TAG = r"(?m)^\ufeff?([A-Z][A-Z0-9])[ \xa0]{%d}[-–][ \xa0]?"
 _LATEX_MARKUP = re.compile(r"[\\{}$~]|--")
 _BARE_SPECIALS = re.compile(r"(?<!\\)([%&#])")
+_WRAPPERS = re.compile(r"\\(?:href\{[^{}]*+\}|(?:text(?:tt|sf|up|md)|mbox)(?=\{))")
+"""Macros whose text pylatexenc would drop."""
 _PROSE = ("title", "abstract", "keywords", "author_keywords")
 
 
@@ -29,9 +32,11 @@ def read_bibtex(path: Path, name: str, layout: Layout) -> Iterator[Record | BadR
     latex = LatexNodes2Text()
 
     def plain(value: str) -> str:
-        # Exports seldom escape "%", which would comment out the rest of an abstract.
         if _LATEX_MARKUP.search(value):
-            value = latex.latex_to_text(_BARE_SPECIALS.sub(r"\\\1", value))
+            # Exports seldom escape "%", which would comment out the rest of an abstract.
+            source = _BARE_SPECIALS.sub(r"\\\1", _WRAPPERS.sub("", value))
+            with suppress(LookupError, TypeError, ValueError):  # odd markup stays as it is
+                value = latex.latex_to_text(source)
         return " ".join(value.split())
 
     for number, text in _entries(path, layout, BIBTEX_ENTRY, "BibTeX"):
@@ -53,13 +58,25 @@ def read_ris(path: Path, name: str, layout: Layout) -> Iterator[Record | BadReco
     except ImportError:
         raise MissingExtraError("reading RIS", "files") from None
     for number, text in _entries(path, layout, RIS_ENTRY, "RIS"):
-        try:  # a last "ER" is often missing, and a second one does no harm
-            entry = rispy.loads(_RIS_TAG.sub(r"\1  - ", text).rstrip() + "\nER  - \n")[0]
+        try:
+            entry = rispy.loads(_regular_ris(text))[0]
         except (ValueError, IndexError, OSError) as error:
             yield BadRecord(f"{name}:{number}", f"not valid RIS: {error}")
         else:
             entry.pop("unknown_tag", None)
             yield make_record(f"{name}:{number}", entry, layout)
+
+
+def _regular_ris(entry: str) -> str:
+    """With standard spacing of tags, one abstract, and the end mark that is often missing."""
+    spaces = 1 if entry.lstrip("\ufeff")[3] in "-–" else 2
+    lines = re.sub(_RIS_TAG % spaces, r"\1  - ", entry).splitlines()
+    tag = ""
+    for index, line in enumerate(lines):
+        if line[2:6] == "  - ":
+            lines[index] = line[6:] if line[:2] == tag == "AB" else line
+            tag = line[:2]
+    return "\n".join([*lines, "ER  - ", ""])
 
 
 def _entries(

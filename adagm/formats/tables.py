@@ -2,7 +2,6 @@
 
 import csv
 import datetime
-import logging
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -19,7 +18,6 @@ Row = tuple[int, Sequence[str] | csv.Error]
 _DELIMITERS = ",\t;|"
 _ROWS_ABOVE_HEADER = 30
 _LONGEST_CELL = 1 << 24
-log = logging.getLogger("adagm")
 
 
 def read_delimited(path: Path, name: str, layout: Layout) -> Iterator[Record | BadRecord]:
@@ -47,20 +45,15 @@ def read_workbook(path: Path, name: str, layout: Layout) -> Iterator[Record | Ba
         book[sheet].reset_dimensions()  # some writers state the wrong ones
         return enumerate(([_cell(value) for value in row] for row in book[sheet].values), 1)
 
+    def has_header(sheet: str) -> bool:
+        return bool(_header(list(islice(rows(sheet), _ROWS_ABOVE_HEADER)), layout)[1][0])
+
     with open_bytes(path) as file:
         book = openpyxl.load_workbook(file, read_only=True, data_only=True)
         names = [sheet.title for sheet in book.worksheets]
         if layout.sheet and layout.sheet not in names:
             raise InputError(f"no sheet '{layout.sheet}' among {names}")
-        sheets = (
-            [layout.sheet]
-            if layout.sheet
-            else [
-                sheet
-                for sheet in names
-                if _header(list(islice(rows(sheet), _ROWS_ABOVE_HEADER)), layout)[1][0]
-            ]
-        )
+        sheets = [layout.sheet] if layout.sheet else list(filter(has_header, names))
         if len(sheets) > 1:
             raise InputError(f"the sheets {sheets} all hold documents: choose one with --sheet")
         yield from _records(rows((sheets or names)[0]), name, layout)
@@ -87,19 +80,25 @@ def _rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
 
     while True:
         taken.clear()
+        reader = csv.reader(supply(), delimiter=delimiter, strict=True, skipinitialspace=True)
         try:
-            cells = next(
-                csv.reader(supply(), delimiter=delimiter, strict=True, skipinitialspace=True), None
-            )
+            cells: Sequence[str] | csv.Error | None = next(reader, None)
         except csv.Error as error:
-            (number, text), rest = taken[0], taken[1:]
-            again.extendleft(reversed(rest))
-            # Tab-separated exports, Web of Science's among them, do not quote at all.
-            yield number, text.rstrip("\n").split("\t") if delimiter == "\t" else error
-            continue
+            cells = error
         if cells is None:
             return
-        yield taken[0][0], cells
+        (number, text), rest = taken[0], taken[1:]
+        # Tab-separated exports, Web of Science's among them, do not quote at all. There, lines that
+        # each have the tabs of a whole row are rows, whatever quotes they hold.
+        tabs = {line.count("\t") for _, line in taken}
+        unquoted = delimiter == "\t" and bool(rest) and len(tabs) == 1 and tabs != {0}
+        if unquoted or isinstance(cells, csv.Error):
+            again.extendleft(reversed(rest))
+            if delimiter == "\t":
+                cells = text.rstrip("\n").split("\t")
+            elif text.count('"') % 2 == 0:  # as in: 7,"Smart" cities,2020
+                cells = next(csv.reader([text], delimiter=delimiter))
+        yield number, cells
 
 
 def _header(rows: Sequence[Row], layout: Layout) -> tuple[int, tuple[int, int]]:
@@ -125,8 +124,6 @@ def _records(rows: Iterator[Row], name: str, layout: Layout) -> Iterator[Record 
     if not strength and not (layout.title_column or layout.text_column):
         raise no_columns(header)
     columns = find_columns(tuple(header), layout)
-    if columns.text is None and not layout.title_column:
-        log.warning("%s: no abstract column, so only titles are read; see --text-column", name)
     names = _unique(header)
     for number, cells in chain(head[index + 1 :], rows):
         place = f"{name}:{number}"

@@ -2,7 +2,9 @@
 
 import math
 import re
+from bisect import insort
 from dataclasses import dataclass, field
+from operator import neg
 
 from adagm.ranking.candidates import Candidate
 from adagm.ranking.occurrences import Occurrences, Stems
@@ -11,6 +13,7 @@ from adagm.text.tokens import SENTENCE_ENDS
 from adagm.text.words import POSSESSIVE
 
 MAX_SPANS = 100
+_WINDOWS_COUNTED = 12
 _PLURAL = re.compile(r"(?:ies|es|[sye])\b")
 
 
@@ -19,7 +22,8 @@ class Finding:
     stems: Stems
     usual: str
     """Its spelling outside this document."""
-    scores: list[float] = field(default_factory=list)
+    score: float = 0.0
+    window_scores: list[float] = field(default_factory=list)
     best_prob: float = 0.0
     copied: bool = False
     """It stands in a window that proposed it."""
@@ -29,21 +33,17 @@ class Finding:
     """Votes, from the places where it is a whole term."""
 
     def add(self, candidate: Candidate) -> None:
-        self.scores.append(candidate.score)
+        insort(self.window_scores, candidate.score, key=neg)
+        del self.window_scores[_WINDOWS_COUNTED:]
+        # Windows of one document are far from independent, so each further one counts less.
+        chances = [1 - score / place**1.5 for place, score in enumerate(self.window_scores, 1)]
+        self.score = round(1 - math.prod(chances), 6)
         self.best_prob = max(self.best_prob, candidate.best_prob)
         self.copied |= bool(candidate.starts)
 
     @property
     def key(self) -> str:
         return " ".join(self.stems)
-
-    @property
-    def score(self) -> float:
-        """Windows of one document are far from independent, so each further one counts less."""
-        missed = 1.0
-        for place, score in enumerate(sorted(self.scores, reverse=True), 1):
-            missed *= 1 - score / place**1.5
-        return round(1 - missed, 6)
 
     def locate(self, found: Occurrences) -> None:
         """Note the occurrences in one window. Windows come in order."""

@@ -6,30 +6,37 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from adagm.text.english import STOP_WORDS
+
 IsCompound = Callable[[str, str], bool]
 """Whether two halves around a line-break hyphen are written with a hyphen elsewhere too."""
 
-_INLINE = "a|abbr|b|big|bold|cite|code|em|font|i|inf|italic|mark|math|mi|mn|mo|mrow|q|s|sc|small"
-_INLINE += "|span|strong|sub|sup|tt|u|var|wbr"
-_BLOCK = "abstract|article|aside|blockquote|body|caption|dd|div|dl|dt|figcaption|figure|footer"
-_BLOCK += "|h[1-6]|head|header|hr|html|img|li|link|main|meta|nav|ol|p|pre|sec|section|table|tbody"
-_BLOCK += "|td|th|thead|title|tr|ul"
-# Only known names with name=value attributes are tags, so that "a<b and c>d" stays text.
-_ATTRIBUTES = r"""(?:\s++[\w:-]++=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>"']++))*+\s*+/?>"""
-_TAG = r"</?(?:[a-z]{2,4}:)?(?i:%s)" + _ATTRIBUTES
+_INLINE = "a|abbr|b|big|bold|cite|code|em|font|i|inf|italic|mark|math|m[ino]|mrow|msu[bp]|mtext"
+_INLINE += "|q|s|sc|small|span|strong|sub|sup|tt|u|var|wbr"
+_BLOCK = "abstract(?:text)?|article|aside|blockquote|body|caption|d[dlt]|div|figcaption|figure"
+_BLOCK += "|footer|h[1-6]|head|header|hr|html|img|li|link|main|meta|nav|[ou]l|p|pre|sec|section"
+_BLOCK += "|table|tbody|t[dhr]|thead|title"
+_ATTRIBUTE = r"""\s++(?:[\w:-]++=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>"']++)|hidden|async|defer)"""
+# A tag has a known name or a name=value attribute, so that "a<b and c>d" stays text.
+_TAG = rf"(?:<|&lt;)/?(?:[a-z][a-z\d]{{0,3}}:)?(?i:%s)(?:{_ATTRIBUTE})*+\s*+/?(?:>|&gt;)"
+_OTHER_TAG = rf"<[\w:-]++(?:{_ATTRIBUTE})++\s*+/?>|</[a-zA-Z][\w:-]*+>|<[a-z]{{2,4}}:[\w-]++/?>"
+
+# After "- " these start a new word: "pre- and post-war", "Results- we found".
+_NO_ENDINGS = sorted(STOP_WORDS - {"her", "out", "over", "per", "less", "on", "et", "us"})
 
 _DAMAGE = re.compile(
     rf"""(?P<nothing>{_TAG % _INLINE}|\xad\s{{0,8}}|[\u200b-\u200f\u2060\ufeff])
     |(?P<space>{_TAG % "br"}|[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff])
     |(?P<paragraph>{_TAG % _BLOCK}|<!(?i:doctype)[^<>]*+>|<!--[^<]{{0,2000}}?-->
         |<(?i:script|style)\b[^<]*+</(?i:script|style)>)
-    |(?P<entity>&(?:\#\d{{1,7}}|\#[xX][0-9a-fA-F]{{1,6}}|[a-zA-Z][a-zA-Z0-9]{{1,30}});)
+    |(?P<other_tag>{_OTHER_TAG})
+    |(?P<entity>&(?:amp;)?(?:\#\d{{1,7}}|\#[xX][0-9a-fA-F]{{1,6}}|[a-zA-Z][a-zA-Z0-9]{{1,30}});)
     |(?P<hyphen>(?<=[^\W_])[-\u2010]
-        (?:[ \t]{{0,4}}\r?\n[ \t]{{0,16}}|[ ](?!(?i:and|or|to|vs|versus|as|but)\b))(?=[^\W_]))
+        (?:[ \t]{{0,4}}\r?\n[ \t]{{0,16}}|[ ](?!(?i:{"|".join(_NO_ENDINGS)})\b))(?=[^\W_]))
     |(?P<letter>[^\W_][\u0300-\u036f]{{1,4}}|[\ufb00-\ufb06\uff01-\uff5e\u2010\u2011‘’ʼ“”])""",
     re.VERBOSE,
 )
-_FIXED = {"nothing": "", "space": " ", "paragraph": "\n\n"}
+_FIXED = {"nothing": "", "space": " ", "other_tag": " ", "paragraph": "\n\n"}
 _PLAIN_MARKS = str.maketrans("\u2010\u2011‘’ʼ“”", "--'''\"\"", "\xad\u200b\u200c\u200d")
 _LETTERS = re.compile(r"[^\W_]{1,32}")
 
@@ -72,7 +79,7 @@ def _repair(match: re.Match[str], is_compound: IsCompound | None) -> str:
         return _FIXED[match.lastgroup]
     if match.lastgroup == "hyphen":
         return "-" if _keeps_hyphen(match, is_compound) else ""
-    found = html.unescape(match[0]) if match.lastgroup == "entity" else match[0]
+    found = html.unescape(html.unescape(match[0])) if match.lastgroup == "entity" else match[0]
     # NFKC would also flatten "CO₂" and "m²", so it is kept for ligatures and wide forms.
     return unicodedata.normalize("NFKC" if found >= "\ufb00" else "NFC", found).translate(
         _PLAIN_MARKS

@@ -18,16 +18,17 @@ _TOKEN = re.compile(
     | (?:\d{1,16}(?:\.\d{1,16}){1,8}[^\W_]{0,16}   # 2.0, 802.11n
         |[^\W_]{1,48}                              # an enormous word falls into pieces
         |(?<![^\s(])\.[A-Za-z]{2,12}\b             # .NET
-      )(?:[+\#]{1,3}(?![^\W_])                     # C++, C#, Na+
+      )(?:[+\#⁺⁻]{1,3}(?![^\W_])                   # C++, C#, Na+
+        |(?<=\b[A-Z])\*(?![^\W_])                  # A*
         |'[^\W\d_]{1,24}                           # Crohn's, d'Alembert
         |[ ]'s\b                                   # a possessive in tokenised corpora
         |(?<=[sS])'(?=[ ]\w)                       # students' views
       )?
     | <digit>
     | (?<=[a-z]{3})\.(?=[A-Z][a-z])                # a sentence end that lost its space
-    | (?!(?<=[\w+\#])[-/_&.–][^\W_]                # any other mark, but not those inside a term:
+    | (?!(?<=[\w+\#])[-/_&.–−][^\W_]                # any other mark, but not those inside a term:
         |(?<=\d)[,:]\d                             # 2,4-D
-        |(?<=(?<![\w.°-])[A-Z])\.[ ][a-z]{3}       # E. coli
+        |(?<=(?<![\w°-])[A-Z])\.[ ][a-z]{3}        # E. coli, U.S. economy
       )\S
     )""",
     re.VERBOSE,

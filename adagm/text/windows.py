@@ -51,12 +51,25 @@ def read_windows(title: str, text: str, is_compound: IsCompound | None = None) -
     yield from _windows(heading, len(heading))
 
 
+def read_opening(title: str, text: str, tokens: int) -> Window | None:
+    """As one window, at least the first `tokens` tokens if there are that many."""
+    windows = read_windows(title, text)
+    opening = next(windows, None)
+    while opening and len(opening.tokens) < tokens and (following := next(windows, None)):
+        opening.tokens += following.tokens
+    return opening
+
+
 def _windows(tokens: Tokens, title_length: int) -> Iterator[Window]:
-    for start in range(0, len(tokens), MAX_TOKENS):
-        part = tokens[start : start + MAX_TOKENS] if len(tokens) > MAX_TOKENS else tokens
-        in_title = min(max(title_length - start, 0), len(part))
-        ends = (i + 1 for i, token in enumerate(part.written) if token in SENTENCE_ENDS)
-        yield Window(part, in_title, in_title or next(ends, len(part)))
+    """A piece with too many tokens is halved, at a sentence end where there is one."""
+    ends = (i + 1 for i, token in enumerate(tokens.written) if token in SENTENCE_ENDS)
+    if len(tokens) > MAX_TOKENS:
+        middle = len(tokens) // 2
+        cut = next((end for end in ends if middle <= end <= middle * 3 // 2), middle)
+        yield from _windows(tokens[:cut], min(title_length, cut))
+        yield from _windows(tokens[cut:], max(title_length - cut, 0))
+    elif tokens:
+        yield Window(tokens, title_length, title_length or next(ends, len(tokens)))
 
 
 def _pieces(field: str) -> Iterator[tuple[int, int]]:
