@@ -143,6 +143,33 @@ def test_the_papers_preprocessing():
     assert not example_of("word", [f"label{n}" for n in range(15)])
 
 
+def test_absent_phrases_take_their_capitals_from_running_text(tmp_path):
+    text = (
+        "Many states stand united. Some states test mRNA in the United States with real-time kits."
+    )
+    labels = ["United states", "MRNA", "Real-Time Kits"]
+    data = write_lines(tmp_path / "a.jsonl", [{"text": text, "keyphrases": labels}] * 3)
+    adagm(
+        "train",
+        "--recipe",
+        "toy",
+        "--train",
+        data,
+        "--valid",
+        data,
+        "--out",
+        tmp_path,
+        "--processes",
+        1,
+    )
+    assert set(Trained.load(tmp_path).lexicon.phrasebook.spellings) == {
+        "",
+        "United States",
+        "mRNA",
+        "real-time kits",
+    }
+
+
 def test_fine_tuning_takes_in_new_words_and_keeps_the_old(tmp_path, toy_bundle):
     house = [paper | {"keyphrases": ["Quuxology"]} for paper in papers(64)]
     data = write_lines(tmp_path / "house.jsonl", house)

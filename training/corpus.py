@@ -5,6 +5,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from typing import Self
@@ -17,7 +18,7 @@ from adagm.formats.records import Record
 from adagm.text.tokens import SENTENCE_ENDS, Tokens, tokenise
 from adagm.text.vocabulary import UNKNOWN, UnitKind, Vocabulary, units_of
 from adagm.text.windows import Window, read_opening
-from adagm.text.words import Word, code_table
+from adagm.text.words import Word, analyse, code_table
 from training.recipe import DataRecipe
 
 MAX_LABEL_TOKENS = 8
@@ -104,7 +105,8 @@ class CorpusBuilder:
     """Collects examples before the vocabulary, which depends on all of them, is known."""
 
     kind: UnitKind
-    types: dict[Word, int] = field(default_factory=dict)
+    types: dict[str, int] = field(default_factory=dict)
+    """Each token as written."""
     spellings: defaultdict[tuple[str, ...], Counter[str]] = field(
         default_factory=lambda: defaultdict(Counter)
     )
@@ -112,7 +114,7 @@ class CorpusBuilder:
 
     def __post_init__(self) -> None:
         self._tokens, self._label_tokens, self._leads = array("i"), array("i"), array("i")
-        self._joined = bytearray()
+        self._joined, self._running = bytearray(), bytearray()
         self._token_edges, self._label_token_edges, self._label_edges = [0], [0], [0]
 
     def add(self, example: Example) -> None:
@@ -124,6 +126,8 @@ class CorpusBuilder:
         sentence = next(
             (i + 1 for i, token in enumerate(text) if token in SENTENCE_ENDS), len(text)
         )
+        self._running.extend(bytes(len(window.tokens) - len(text[1:])))
+        self._running.extend([last not in SENTENCE_ENDS for last in text[:-1]])
         self._leads.extend((window.title_length, window.lead_length, sentence))
         for label in example.labels:
             self._label_tokens.extend(self._indices(label))
@@ -134,11 +138,20 @@ class CorpusBuilder:
 
     def _indices(self, tokens: Tokens) -> list[int]:
         types = self.types
-        return [types.setdefault(word, len(types)) for word in tokens.words]
+        return [types.setdefault(token, len(types)) for token in tokens.written]
+
+    @cached_property
+    def words(self) -> list[Word]:
+        """Of the types, once all examples are in."""
+        return list(map(analyse, self.types))
+
+    def running_text(self) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
+        """All tokens, and which of them are neither in a title nor the first of a sentence."""
+        return np.frombuffer(self._tokens, np.int32), np.frombuffer(self._running, np.bool_)
 
     def unit_counts(self) -> tuple[Counter[str], Counter[str]]:
         """How often each unit stands in the documents, and in the labels."""
-        units = units_of(self.types, self.kind)
+        units = units_of(self.words, self.kind)
         totals: tuple[Counter[str], Counter[str]] = Counter(), Counter()
         for total, tokens in zip(totals, (self._tokens, self._label_tokens), strict=True):
             for unit, count in zip(units, np.bincount(tokens).tolist(), strict=False):
@@ -146,12 +159,12 @@ class CorpusBuilder:
         return +totals[0], +totals[1]
 
     def build(self, vocabulary: Vocabulary) -> Corpus:
-        units = units_of(self.types, self.kind)
+        units = units_of(self.words, self.kind)
         numbers: dict[str, int] = {}
         return Corpus(
             type_units=np.array([numbers.setdefault(unit, len(numbers)) for unit in units]),
             type_ids=np.array([vocabulary.ids.get(unit, UNKNOWN) for unit in units]),
-            type_codes=code_table(self.types),
+            type_codes=code_table(self.words),
             tokens=np.array(self._tokens, np.int32),
             joined=np.frombuffer(self._joined, np.bool_),
             token_edges=np.array(self._token_edges),

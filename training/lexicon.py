@@ -1,7 +1,7 @@
 """Build the vocabulary and the phrasebook from a corpus."""
 
 from collections import Counter
-from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,15 +38,9 @@ def build_vocabulary(
         units = list(dict.fromkeys([*generated, *base.units]))
         units = _extend(units, _repeated(everywhere), len(units) + _MOST_NEW_UNITS)
         known = dict(zip(base.units, base.spellings, strict=False))
-    usual = unit_spellings(builder, speller) | known
+    usual = speller.units() | known
     spellings = [usual.get(unit, unit) for unit in generated]
     return Vocabulary(recipe.units, units, len(generated), spellings)
-
-
-def unit_spellings(builder: CorpusBuilder, speller: Speller) -> dict[str, str]:
-    if builder.kind == "words":
-        return speller.forms()
-    return {word.stem: word.form for word in builder.types} | speller.words()
 
 
 def _repeated(counts: Counter[str]) -> Counter[str]:
@@ -61,35 +55,39 @@ def build_phrasebook(
     builder: CorpusBuilder, speller: Speller, corpus: Corpus, base: Phrasebook | None
 ) -> Phrasebook:
     """Count the corpus's labels; a `base` keeps its entries and has the new counts added."""
-    stem_hashes = {word.stem: word.hash for word in builder.types}
-    spellings = {0: ""} | {
-        phrase_hash([stem_hashes[stem] for stem in stems]): speller.phrase(labels)
-        for stems, labels in builder.spellings.items()
-        if labels.total() >= MIN_LISTED and len(stems) <= MAX_LABEL_TOKENS
+    stem_hashes = {word.stem: word.hash for word in builder.words}
+    labels = {
+        phrase_hash([stem_hashes[stem] for stem in stems]): written
+        for stems, written in builder.spellings.items()
+        if written.total() >= MIN_LISTED and len(stems) <= MAX_LABEL_TOKENS
     }
+    known = dict(zip(base.hashes.tolist(), base.spellings, strict=True)) if base else {0: ""}
+    hashes = sorted(labels.keys() | known.keys())
+    book = Phrasebook(np.array(hashes, np.uint64), np.zeros((len(hashes), 3), np.uint16), ())
+    counts = _count(book, corpus, speller)
     if base is not None:
-        spellings |= dict(zip(base.hashes.tolist(), base.spellings, strict=True))
-    return _counted(spellings, corpus, base)
+        counts[book.find(base.hashes)] += base.counts
+    book.counts[1:] = np.minimum(counts[1:], np.iinfo(np.uint16).max)
+    spellings = [
+        known[h] if h in known else speller.phrase(i, labels[h]) for i, h in enumerate(hashes)
+    ]
+    return replace(book, spellings=spellings)
 
 
-def _counted(spellings: Mapping[int, str], corpus: Corpus, base: Phrasebook | None) -> Phrasebook:
-    hashes = np.array(sorted(spellings), np.uint64)
-    book = Phrasebook(
-        hashes, np.zeros((len(hashes), 3), np.uint16), [spellings[h] for h in hashes.tolist()]
-    )
+def _count(book: Phrasebook, corpus: Corpus, speller: Speller) -> NDArray[np.int64]:
     counts = np.zeros(book.counts.shape, np.int64)
-    if base is not None:
-        counts[book.find(base.hashes)] = base.counts
     for document in range(len(corpus)):
-        stems = corpus.type_codes[corpus.tokens[corpus.span(document)], 0]
-        contained = book.find(np.sort(ngram_hashes(stems, MAX_LABEL_TOKENS), axis=None))
-        listed = book.find(label_hashes(corpus, document))
+        span = corpus.span(document)
+        entries = book.find(
+            ngram_hashes(corpus.type_codes[corpus.tokens[span], 0], MAX_LABEL_TOKENS)
+        )
+        speller.observe(span, entries)
+        contained, listed = entries[entries > 0], book.find(label_hashes(corpus, document))
         # Indexed += counts a repeated entry once, which is once a document.
         counts[listed, 0] += 1
         counts[contained, 1] += 1
         counts[listed[(listed[:, None] == contained).any(axis=1)], 2] += 1
-    book.counts[1:] = np.minimum(counts[1:], np.iinfo(np.uint16).max)
-    return book
+    return counts
 
 
 def label_hashes(corpus: Corpus, document: int) -> NDArray[np.uint64]:

@@ -15,7 +15,7 @@ from adagm.text.lexicon import Lexicon
 from adagm.text.vocabulary import UNKNOWN, Vocabulary
 from training.corpus import CorpusBuilder, make_example
 from training.embeddings import pretrained_embeddings
-from training.lexicon import build_phrasebook, build_vocabulary, unit_spellings
+from training.lexicon import build_phrasebook, build_vocabulary
 from training.model import AdaGM
 from training.run import Progress, Run, RunInfo, save_checkpoint
 from training.spelling import Speller
@@ -27,8 +27,9 @@ _OUTPUT_LAYER = ("decoder.tied_bias", "decoder.output.weight", "decoder.output.b
 def prepare(run: Run, info: RunInfo) -> None:
     recipe = info.recipe
     base = Trained.from_bundle(Bundle.open(info.init)) if info.init else None
-    valid, _ = _collect(info.valid, info, "validation")
-    train, speller = _collect(info.train, info, "training")
+    valid = _collect(info.valid, info, "validation")
+    train = _collect(info.train, info, "training")
+    speller = Speller(train)
     vocabulary = build_vocabulary(
         train, speller, recipe.data, base.lexicon.vocabulary if base else None
     )
@@ -40,7 +41,7 @@ def prepare(run: Run, info: RunInfo) -> None:
     if base:
         _inherit(model, vocabulary, base)
     elif repository := recipe.training.pretrained_embeddings:
-        usual = unit_spellings(train, speller)
+        usual = speller.units()
         words = [usual.get(unit, unit) for unit in vocabulary.units]
         table = pretrained_embeddings(repository, words, recipe.model.embedding_size)
         model.embedding.weight.data.copy_(torch.from_numpy(table))
@@ -55,8 +56,8 @@ def prepare(run: Run, info: RunInfo) -> None:
     run.describe(info)
 
 
-def _collect(paths: Sequence[Path], info: RunInfo, split: str) -> tuple[CorpusBuilder, Speller]:
-    builder, speller = CorpusBuilder(info.recipe.data.units), Speller()
+def _collect(paths: Sequence[Path], info: RunInfo, split: str) -> CorpusBuilder:
+    builder = CorpusBuilder(info.recipe.data.units)
     records = read_labelled(paths, info.layout, info.skip_bad)
     counted = tqdm(records, f"reading {split} files", unit=" documents", leave=False, disable=None)
     read = kept = 0
@@ -65,11 +66,10 @@ def _collect(paths: Sequence[Path], info: RunInfo, split: str) -> tuple[CorpusBu
         if example := make_example(record, info.recipe.data):
             kept += 1
             builder.add(example)
-            speller.observe(example.window)
     print(f"{kept} of {read} {split} documents have labels and fit the recipe", file=sys.stderr)
     if not builder.types:
         raise InputError(f"the {split} files have no labelled document within the recipe's limits")
-    return builder, speller
+    return builder
 
 
 def _inherit(model: AdaGM, vocabulary: Vocabulary, base: Trained) -> None:

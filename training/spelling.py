@@ -1,59 +1,72 @@
 """Find how words and phrases are usually written in running text.
 
-Authors capitalise their keyword lists at will, so the case of a label says little. Case is taken
-from the middle of the abstracts' sentences; hyphens and inflection are taken from the labels.
+Authors and databases capitalise keyword lists at will, so the case of a label says little. Case is
+taken from the middle of the abstracts' sentences; hyphens and inflection are taken from the labels.
 """
 
-from collections import Counter
-from itertools import pairwise
+from collections import Counter, defaultdict
+from itertools import takewhile
 
-from adagm.text.english import STOP_WORDS
-from adagm.text.tokens import SENTENCE_ENDS, tokenise
-from adagm.text.windows import Window
+import numpy as np
+from numpy.typing import NDArray
+
+from adagm.text.tokens import tokenise
 from adagm.text.words import analyse
+from training.corpus import CorpusBuilder
+
+_NAME_SHARE = 0.7
+"""A phrase that has capitals this often is a name. "Support Vector Machine" stays below it."""
 
 
 class Speller:
-    def __init__(self) -> None:
-        self._written: Counter[str] = Counter()
-        self._usual: dict[str, str] = {}
+    def __init__(self, builder: CorpusBuilder) -> None:
+        self._kind, self._written = builder.kind, list(builder.types)
+        self._tokens, self._running = builder.running_text()
+        counts = np.bincount(self._tokens[self._running], minlength=len(self._written))
+        self._usual: dict[str, str] = {}  # the commonest form first
+        for index in np.argsort(-counts, kind="stable").tolist():
+            self._usual.setdefault(self._written[index].lower(), self._written[index])
+        self._has_capital = np.array([token != token.lower() for token in self._written])
+        self._uses: Counter[int] = Counter()
+        self._capitalised: defaultdict[int, Counter[tuple[int, ...]]] = defaultdict(Counter)
 
-    def observe(self, window: Window) -> None:
-        text = window.tokens.written[window.title_length :]
-        self._written.update([token for last, token in pairwise(text) if last not in SENTENCE_ENDS])
+    def observe(self, span: slice, entries: NDArray[np.intp]) -> None:
+        """Row n - 1 of `entries` has the phrasebook's entry, or 0, for a document's n-grams."""
+        tokens = self._tokens[span]
+        extra, starts = (entries[1:] * self._running[span]).nonzero()
+        found, ends = entries[extra + 1, starts], starts + extra + 2
+        capitals = np.concatenate([[0], self._has_capital[tokens].cumsum()])
+        self._uses.update(found.tolist())
+        for index in np.flatnonzero(capitals[ends] > capitals[starts]).tolist():
+            self._capitalised[int(found[index])][
+                tuple(tokens[starts[index] : ends[index]].tolist())
+            ] += 1
 
-    def forms(self) -> dict[str, str]:
-        """Each folded form's commonest spelling, the commonest form first."""
-        if not self._usual:
-            for token, _ in self._written.most_common():
-                self._usual.setdefault(token.lower(), token)
-        return self._usual
-
-    def phrase(self, labels: Counter[str]) -> str:
+    def phrase(self, entry: int, labels: Counter[str]) -> str:
         folded: Counter[str] = Counter()
         for label, count in labels.items():
             folded[label.lower()] += count
         commonest = folded.most_common(1)[0][0]
-        variants = [label for label, _ in labels.most_common() if label.lower() == commonest]
-        tokens = tokenise(variants[0])
-        # A later word that some author wrote in lower case shows which capitals are meant.
-        mixed = next((label for label in variants if _is_sentence_case(label)), None)
-        usual = self.forms()
-        if mixed is not None and len(tokenise(mixed)) == len(tokens):
-            tokens = tokenise(mixed)
-        for index, token in enumerate(tokens.written):
-            if mixed is None or (index == 0 and token[1:] == token[1:].lower()):
-                tokens.written[index] = usual.get(token.lower(), token)
+        tokens = tokenise(next(label for label in labels if label.lower() == commonest))
+        tokens.written = [token.lower() for token in tokens.written]
+        capitalised = self._capitalised.get(entry, Counter())
+        if capitalised.total() > _NAME_SHARE * self._uses[entry]:
+            models = [self._written[index] for index in capitalised.most_common(1)[0][0]]
+        else:
+            models = [self._usual.get(token, token) for token in tokens.written]
+        tokens.written = list(map(_cased_like, tokens.written, models))
         return tokens.spell(0, len(tokens))
 
-    def words(self) -> dict[str, str]:
-        """The commonest spelling of each stem."""
+    def units(self) -> dict[str, str]:
+        """The commonest spelling of each unit."""
         spellings: dict[str, str] = {}
-        for token in self.forms().values():
-            spellings.setdefault(analyse(token).stem, token)
+        for token in self._usual.values():
+            word = analyse(token)
+            spellings.setdefault(word.stem if self._kind == "stems" else word.form, token)
         return spellings
 
 
-def _is_sentence_case(label: str) -> bool:
-    later = (word for word in label.split()[1:] if word not in STOP_WORDS)
-    return label != label.lower() and any(word.islower() for word in later)
+def _cased_like(token: str, model: str) -> str:
+    pairs = takewhile(lambda pair: pair[0] == pair[1].lower(), zip(token, model, strict=False))
+    shared = len(list(pairs))
+    return model[:shared] + token[shared:]
