@@ -60,7 +60,7 @@ class Plan:
         rows = size * (1 if alpha >= (usual.alpha or 0) else options.max_words / 3)
         return cls(
             options,
-            Search(size, alpha, options.max_words, floor),
+            Search(size, alpha, options.max_words, floor, 0 if options.raw else size // 2),
             manifest.cuts if own_cuts else Cuts(present=cut, absent=cut),
             own_cuts,
             cost=max(1.0, 0.7 + 0.3 * rows / usual.beam_size),  # the encoder's share is fixed

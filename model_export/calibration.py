@@ -27,7 +27,7 @@ from training.corpus import tidy_label
 from training.evaluation.reliability import calibration_error
 
 _HIDDEN = 24
-_PULL = 4.0
+_PULL = 25.0
 """Strength of the pull towards the prior, in log-likelihood for a squared unit of weight."""
 _FOLDS = 2
 _CUTS = np.geomspace(0.02, 0.8, 100)

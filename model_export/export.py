@@ -21,8 +21,8 @@ from model_export.step_graph import state_names, step_graph
 from training.trained import Trained, is_bundle
 
 DECODERS = {
-    "adaptive": SearchDefaults(beam_size=24, alpha=0.008),
-    "parallel": SearchDefaults(beam_size=24, alpha=0.008),
+    "adaptive": SearchDefaults(beam_size=24, alpha=0.006),
+    "parallel": SearchDefaults(beam_size=24, alpha=0.006),
     "beam": SearchDefaults(beam_size=24),
 }
 

@@ -52,6 +52,28 @@ def test_no_phrase_dangles_or_crosses_a_sentence_end(generator):
         assert not set(phrase.text) & set(".,<>")
 
 
+def test_a_listed_term_may_begin_on_a_stop_word(generator):
+    text = "We apply least squares to in situ hybridization. "
+    text += "Least squares suits in situ hybridization."
+    assert {"least squares", "in situ hybridization"} <= set(texts(generator, text, top_k=5))
+
+
+def test_an_adjective_does_not_stand_in_for_its_noun(generator):
+    text = (
+        "We find an optimal route. The route is optimal for every truck, and optimal at any load."
+    )
+    assert "optimal" not in texts(generator, text, top_k=20)
+    assert "optimization" in texts(generator, f"{text} Our optimization is fast.", top_k=20)
+
+
+def test_the_default_answer_has_no_fragment_of_a_better_phrase(generator):
+    text = "We implement the polyhedral active set algorithm. "
+    text += "The polyhedral active set algorithm is fast."
+    phrases = [p for p in generator.generate(text).keyphrases if p.occurrences == 2]
+    assert phrases
+    assert not any(b.key in a.key for i, a in enumerate(phrases) for b in phrases[i + 1 :])
+
+
 def test_absent_phrases_are_spelt_as_usual_and_are_no_reshuffles(generator):
     text = "We train a deep convolutional network to find pneumonia "
     text += "in chest radiographs during the coronavirus pandemic."

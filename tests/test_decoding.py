@@ -44,7 +44,7 @@ def plain_adaptive(next_probs, search):
     words = range(len(SPECIALS), len(first))
     likeliest = sorted(words, key=lambda word: -first[word])[: search.beam_size]
     beams = [((word,), first[word]) for word in likeliest if first[word] > search.alpha]
-    width, finished = len(beams), []
+    width, finished = max(len(beams), min(search.min_width, search.beam_size)), []
     while beams:
         moves = []
         for phrase, prob in beams:
@@ -62,7 +62,9 @@ def assert_same(decoded, expected):
     assert [h.prob for h in decoded.hypotheses] == pytest.approx([p for _, p in expected], rel=1e-3)
 
 
-searches = st.builds(Search, st.integers(1, 6), st.floats(0, 0.4), st.integers(1, 5), st.just(0.0))
+searches = st.builds(
+    Search, st.integers(1, 6), st.floats(0, 0.4), st.integers(1, 5), st.just(0.0), st.integers(0, 4)
+)
 
 
 @given(st.lists(st.tuples(st.integers(0, 99), searches), min_size=1, max_size=6))

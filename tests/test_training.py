@@ -41,7 +41,7 @@ def test_a_run_learns_and_leaves_a_plot(toy_run):
 
 
 def test_a_killed_run_resumes_to_the_same_weights(tmp_path, data_flags):
-    recipe = recipe_file(tmp_path, "toy", epochs=5, validate_every=4, optimiser='"muon"')
+    recipe = recipe_file(tmp_path, "toy", epochs=5, validate_every=4)
     flags = ["train", "--recipe", recipe, *data_flags, "--processes", 1, "--device", "cpu"]
     whole, killed = tmp_path / "whole", tmp_path / "killed"
     adagm(*flags, "--out", whole)

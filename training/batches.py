@@ -83,6 +83,8 @@ def _example(
     title_length, lead_length, first_sentence = corpus.leads[document].tolist()
     if noise and first_sentence and noise.random.random() < noise.rates.no_title_rate:
         tokens, joined, lead_length = tokens[title_length:], joined[title_length:], first_sentence
+    elif noise and title_length and noise.random.random() < noise.rates.title_only_rate:
+        tokens, joined = tokens[:title_length], joined[:title_length]
     if noise and noise.random.random() < noise.rates.no_hyphens_rate:
         joined = np.zeros_like(joined)
 

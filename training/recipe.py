@@ -76,6 +76,7 @@ class TrainingRecipe(_Section):
     """What an absent label counts for in the loss, beside 1 for a present one."""
     unknown_rate: float = Field(0.0, ge=0, lt=1)
     no_title_rate: float = Field(0.0, ge=0, le=1)
+    title_only_rate: float = Field(0.0, ge=0, le=1)
     no_hyphens_rate: float = Field(0.0, ge=0, le=1)
     seed: NonNegativeInt = 1
 

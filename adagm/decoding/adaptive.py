@@ -10,7 +10,9 @@ from adagm.decoding.step import Indices, Stepper
 
 def adaptive(model: Stepper, searches: Sequence[Search]) -> list[Decoded]:
     beams = Beams(model, searches)
-    return beams.search(filter_first_words(beams, searches))
+    passed = filter_first_words(beams, searches)
+    least = np.array([min(search.min_width, search.beam_size) for search in searches])
+    return beams.search(np.maximum(passed, least) * (passed > 0))
 
 
 def filter_first_words(beams: Beams, searches: Sequence[Search]) -> Indices:

@@ -17,6 +17,8 @@ class Search(NamedTuple):
     max_words: int = 6
     floor: float = 0.0
     """Phrases no likelier than this are not pursued."""
+    min_width: int = 0
+    """For the adaptive search, where one dominant first word would leave room for one phrase."""
 
 
 class Hypothesis(NamedTuple):

@@ -71,7 +71,9 @@ def _is_term(candidate: Candidate, found: Occurrences, lexicon: Lexicon) -> bool
     size = len(candidate.stems)
     if candidate.starts:
         numeric = not any(c.isalpha() for stem in candidate.stems for c in stem)
-        return not numeric and any(found.is_term(start, start + size) for start in candidate.starts)
+        return not numeric and any(
+            found.is_term(start, start + size, candidate.entry > 0) for start in candidate.starts
+        )
     # The text cannot vouch for an absent phrase, so some authors must have listed it.
     spelling = lexicon.phrasebook.spellings[candidate.entry].split()
     whole = bool(spelling) and not {spelling[0], spelling[-1]} & STOP_WORDS

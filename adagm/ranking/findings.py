@@ -14,6 +14,8 @@ from adagm.text.words import POSSESSIVE
 
 MAX_SPANS = 100
 _WINDOWS_COUNTED = 12
+_MODIFIER = re.compile(r"(?:al|ed|ous|ly|ive|able)$")
+_PARTICIPLE = re.compile(r"[a-z]{3}[^e\W]ed$")
 _PLURAL = re.compile(r"(?:ies|es|[sye])\b")
 
 
@@ -22,6 +24,8 @@ class Finding:
     stems: Stems
     usual: str
     """Its spelling outside this document."""
+    listed: bool
+    """The phrasebook has it."""
     score: float = 0.0
     window_scores: list[float] = field(default_factory=list)
     best_prob: float = 0.0
@@ -63,7 +67,7 @@ class Finding:
                 )
             elif self.spellings:
                 continue
-            if found.is_term(start, end):
+            if found.is_term(start, end, self.listed):
                 # Headings and the starts of sentences have capitals that are not the phrase's own.
                 opens = start == 0 or tokens.written[start - 1] in SENTENCE_ENDS
                 vote = (
@@ -87,6 +91,13 @@ class Finding:
             spans=tuple(self.spans),
         )
 
+    def is_only_a_modifier(self) -> bool:
+        """The text has "optimal" or "sputtered" where authors would list a noun that it lacks."""
+        spelling, usual = self._spelling().lower(), self.usual.lower()
+        if self.listed:
+            return bool(_MODIFIER.search(spelling)) and not _same_ending(spelling, usual)
+        return bool(_PARTICIPLE.search(spelling))
+
     def _spelling(self) -> str:
         """Of the document's spellings, those nearest the usual one, and of them the best voted.
 
@@ -98,6 +109,10 @@ class Finding:
             return _uninflected(spelling) == usual, self.spellings[spelling]
 
         return max(self.spellings, key=merit, default=self.usual)
+
+
+def _same_ending(spelling: str, usual: str) -> bool:
+    return usual.endswith((spelling[-3:], f"{spelling[-3:]}s"))
 
 
 def _uninflected(phrase: str) -> str:

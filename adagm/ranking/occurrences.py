@@ -10,6 +10,8 @@ _MODIFIERS = frozenset(
     positive negative resistant rich sensitive specific style tolerant type wide wise""".split()
 )
 
+_PARTICLES = frozenset("few in least off out over under up".split())
+
 
 class Occurrences:
     def __init__(self, window: Window) -> None:
@@ -23,15 +25,21 @@ class Occurrences:
         size = len(stems)
         return [p for p in self.positions.get(stems[0], ()) if self.stems[p : p + size] == stems]
 
-    def is_term(self, start: int, end: int) -> bool:
-        """True of "COVID-19", and of "graph" in "graph-based"; not of "COVID" or "quality of"."""
+    def is_term(self, start: int, end: int, listed: bool) -> bool:
+        """True of "COVID-19", and of "graph" in "graph-based"; not of "COVID" or "quality of".
+
+        A phrase that authors have `listed` may begin or end on a particle, as "in situ" does.
+        """
         if self._bound(start) or (self._bound(end) and not self._modifies(end)):
             return False
         if not all(word.is_word for word in self.tokens.words[start:end]):
             return self._has_own_brackets(start, end)
         if end - start == 1:
             return not self._dangles(start, None) and len(self.tokens.words[start].form) < 48
-        return not (self._dangles(start, start + 1) or self._dangles(end - 1, end - 1))
+        return not any(
+            self._dangles(edge, inner_gap) and not (listed and self.stems[edge] in _PARTICLES)
+            for edge, inner_gap in ((start, start + 1), (end - 1, end - 1))
+        )
 
     def _bound(self, index: int) -> bool:
         """Whether token `index` and the one before it are parts of one term."""

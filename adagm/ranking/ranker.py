@@ -50,7 +50,9 @@ def gather_evidence(
     if not candidates:
         return np.zeros((0, EVIDENCE), np.float32)
     longer, shorter = _overlapping_mass(candidates)
-    whole = (math.log(len(found.stems)) - 5, math.log(candidates[0].prob) + 2)
+    # Held to the range of abstracts: the network was fitted there, and would guess wildly beyond.
+    length, top_prob = min(max(len(found.stems), 80), 400), min(candidates[0].prob, 0.25)
+    whole = (math.log(length) - 5, math.log(top_prob) + 2)
     rows = [
         (
             math.log(candidate.prob) / 2 + 2,
@@ -97,7 +99,7 @@ def _placement(candidate: Candidate, found: Occurrences) -> tuple[float, ...]:
         bracketed += before.form == "(" and after.form == ")"
     return (
         1.0,
-        math.log(len(starts)),
+        math.log(min(len(starts), 12)),
         starts[0] < found.window.lead_length,
         math.log1p(starts[0]) / 3,
         starts[-1] / len(words),

@@ -38,7 +38,7 @@ class Tally:
             if name not in self._findings:
                 usual = self._lexicon.phrasebook.spellings[candidate.entry]
                 usual = usual or " ".join([word.form for word in candidate.words])
-                self._findings[name] = Finding(candidate.stems, usual)
+                self._findings[name] = Finding(candidate.stems, usual, candidate.entry > 0)
             self._findings[name].add(candidate)
             window.append(self._findings[name])
         self._windows.append(window)
@@ -68,24 +68,29 @@ class Tally:
             phrases = _distinct(
                 [finding.keyphrase() for finding in located if self._holds(finding)]
             )
-        if plan.own_cuts:  # text with few terms gets no more guesses than terms
-            copied = [finding for finding in self._findings.values() if finding.copied]
-            terms = sum(self._passes(finding, True) for finding in copied) or len(copied[:1])
-            surplus = [phrase.key for phrase in phrases if not phrase.present][terms:]
-            phrases = [phrase for phrase in phrases if phrase.key not in surplus]
+        if plan.own_cuts:
+            phrases = self._trimmed(phrases)
         if options.include != "all":
             phrases = [p for p in phrases if p.present == (options.include == "present")]
         phrases = phrases[: self._limit()]
         return phrases if options.raw else sorted(phrases, key=lambda phrase: -phrase.score)
+
+    def _trimmed(self, phrases: list[Keyphrase]) -> list[Keyphrase]:
+        """A default answer has no fragments, and no more weak guesses than the text has terms."""
+        copied = [finding for finding in self._findings.values() if finding.copied]
+        terms = sum(self._passes(finding, True) for finding in copied) or len(copied[:1])
+        guesses = [p.key for p in phrases if not p.present and p.score < self._plan.cuts.present]
+        return [p for p in phrases if p.key not in guesses[terms:] and not _is_fragment(p, phrases)]
 
     def _passes(self, finding: Finding, present: bool) -> bool:
         return finding.score >= (self._plan.cuts.present if present else self._plan.cuts.absent)
 
     def _holds(self, finding: Finding) -> bool:
         """A guess that turns up in another window has to meet the standards of a present phrase."""
-        if finding.copied or not finding.spans:
+        if not finding.spans:
             return True
-        return bool(finding.spellings) and self._passes(finding, True)
+        is_term = bool(finding.spellings) and not finding.is_only_a_modifier()
+        return is_term and (finding.copied or self._passes(finding, True))
 
     def _drafted(self, eligible: set[Finding]) -> list[Finding]:
         """In rounds, each window adds its best phrase not yet taken, so no topic is crowded out."""
@@ -110,9 +115,19 @@ def _distinct(phrases: Sequence[Keyphrase]) -> list[Keyphrase]:
     for phrase in sorted(phrases, key=lambda phrase: not phrase.present):
         letters, words = _squashed(phrase.text), frozenset(phrase.key.split()) - _STOP_STEMS
         if letters not in taken and (phrase.present or words not in taken):
-            taken |= {letters, words}
+            taken |= {letters, words, _squashed(phrase.text.partition(".")[0])}  # "Web 2" of 2.0
             kept.add(phrase.key)
     return [phrase for phrase in phrases if phrase.key in kept]
+
+
+def _is_fragment(phrase: Keyphrase, others: Sequence[Keyphrase]) -> bool:
+    """Whether it only ever stands inside a phrase that scores higher."""
+    return any(
+        other.occurrences == phrase.occurrences > 0
+        and other.score > phrase.score
+        and f" {phrase.key} " in f" {other.key} "
+        for other in others
+    )
 
 
 def _squashed(text: str) -> str:
