@@ -14,6 +14,7 @@ from training.corpus import Corpus
 from training.model import AdaGM
 from training.model.bigru import BiGRU
 from training.model.stepper import TorchStepper
+from training.muon import Muon
 from training.recipe import load_recipe
 from training.run import Run
 
@@ -87,3 +88,19 @@ def test_a_training_document_is_left_out_of_its_own_phrase_counts(toy_run):
         for noise in (None, Noise(quiet, np.random.default_rng(0)))
     ]
     assert listed[0] - listed[1] == pytest.approx(1, abs=1e-3)
+
+
+@pytest.mark.parametrize("shape", [(24, 8), (8, 24)])
+def test_muon_moves_as_torchs_does(shape):
+    torch.manual_seed(0)
+    ours, theirs = (torch.nn.Parameter(torch.ones(shape)) for _ in range(2))
+    optimisers = [
+        Muon([ours], weight_decay=0.1),
+        torch.optim.Muon([theirs], weight_decay=0.1, adjust_lr_fn="match_rms_adamw"),
+    ]
+    for _ in range(3):
+        ours.grad = theirs.grad = torch.randn(shape)
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = 0.5
+            optimiser.step()
+    torch.testing.assert_close(ours, theirs, atol=0.03, rtol=0)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 import torch
 from torch import Tensor, nn
 
+from training.muon import Muon
 from training.recipe import TrainingRecipe
 
 PREFIX = "optimiser/"
@@ -28,9 +29,7 @@ class Optimiser:
             torch.optim.AdamW(others, weight_decay=decay, fused=True)
         ]
         if matrices:
-            self._parts.append(
-                torch.optim.Muon(matrices, weight_decay=decay, adjust_lr_fn="match_rms_adamw")
-            )
+            self._parts.append(Muon(matrices, decay))
 
     def step(self, learning_rate: float) -> None:
         nn.utils.clip_grad_norm_(list(self._names), self._clip_norm)
