@@ -10,7 +10,7 @@ from adagm.errors import OptionError
 MAX_BEAMS = 200
 MAX_PHRASES = 200
 
-DecoderName = Literal["adaptive", "parallel", "beam"]
+DecoderName = Literal["adaptive", "parallel", "beam", "sibling", "bsdar", "greedy"]
 Include = Literal["all", "present", "absent"]
 
 
@@ -23,6 +23,12 @@ class Options(BaseModel):
     )
     alpha: float | None = Field(
         default=None, ge=0, le=1, description="The probability that a first word must exceed."
+    )
+    length_penalty: float | None = Field(
+        default=None,
+        ge=0,
+        le=2,
+        description="Order a raw beam's phrases by log-probability over length to this power.",
     )
     min_score: float | None = Field(
         default=None, ge=0, le=1, description="Leave out phrases that score less."
@@ -51,6 +57,7 @@ class OptionArguments(TypedDict, total=False):
     decoder: DecoderName
     beam_size: int | None
     alpha: float | None
+    length_penalty: float | None
     min_score: float | None
     top_k: int | None
     include: Include

@@ -16,6 +16,8 @@ _USUAL_YIELD = 5
 """A list this long fills without a wider search."""
 _LOWEST_FLOOR = 1e-6
 """Ranked answers do not pursue a phrase that is less likely than alpha, or than this."""
+_ROW_COSTS = {"sibling": 4, "bsdar": 10, "greedy": 60}
+"""The work for each of `beam_size`, beside 1 for the batched beam searches."""
 
 
 @dataclass(frozen=True)
@@ -38,15 +40,12 @@ class Plan:
 
     @classmethod
     def make(cls, options: Options, manifest: Manifest) -> Self:
-        defaults = manifest.decoders.get(options.decoder)
-        if defaults is None:
-            raise OptionError(f"decoder: this model supports only {', '.join(manifest.decoders)}")
-        if defaults.alpha is None and options.alpha is not None:
-            raise OptionError(f"alpha: the {options.decoder} decoder has no first-word filter")
+        _check(options, manifest)
+        defaults = manifest.decoders[options.decoder]
         size, alpha = defaults.beam_size, defaults.alpha or 0.0
         if options.raw and defaults.alpha is not None:
             size, alpha = PAPER_SEARCH[:2]
-        elif not options.raw:
+        elif not options.raw and options.decoder != "greedy":
             wider = min(size + 2 * _phrases_wanted(options, manifest.cuts), MAX_BEAMS)
             size, alpha = wider, alpha * (size / wider) ** 2
         size = options.beam_size or size
@@ -58,13 +57,27 @@ class Plan:
         cut = options.min_score or 0.0
         usual = manifest.decoders["adaptive"]
         rows = size * (1 if alpha >= (usual.alpha or 0) else options.max_words / 3)
+        rows *= _ROW_COSTS.get(options.decoder, 1)
+        least = 0 if options.raw else size // 2
         return cls(
             options,
-            Search(size, alpha, options.max_words, floor, 0 if options.raw else size // 2),
+            Search(size, alpha, options.max_words, floor, least, options.length_penalty or 0.0),
             manifest.cuts if own_cuts else Cuts(present=cut, absent=cut),
             own_cuts,
             cost=max(1.0, 0.7 + 0.3 * rows / usual.beam_size),  # the encoder's share is fixed
         )
+
+
+def _check(options: Options, manifest: Manifest) -> None:
+    decoder = options.decoder
+    if decoder not in manifest.decoders:
+        raise OptionError(f"decoder: this model supports only {', '.join(manifest.decoders)}")
+    if options.alpha is not None and manifest.decoders[decoder].alpha is None:
+        raise OptionError(f"alpha: the {decoder} decoder has no first-word filter")
+    if decoder == "greedy" and options.beam_size not in (None, 1):
+        raise OptionError("beam_size: the greedy decoder has one beam")
+    if options.length_penalty and not (decoder == "beam" and options.raw):
+        raise OptionError("length_penalty: it needs the beam decoder and raw, or has no effect")
 
 
 def _phrases_wanted(options: Options, cuts: Cuts) -> int:

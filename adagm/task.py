@@ -118,7 +118,7 @@ class Task:
         decoded, lexicon, raw = job.decoded, self._model.lexicon, self.plan.options.raw
         self._width, self._steps = max(self._width, decoded.width), max(self._steps, decoded.steps)
         self._batch_size = max(self._batch_size, job.batch_size)
-        hypotheses = decoded.hypotheses[: decoded.width] if raw else decoded.hypotheses
+        hypotheses = decoded.hypotheses[: decoded.listed] if raw else decoded.hypotheses
         candidates = resolve(hypotheses, job.source, found, lexicon)
         if not raw:
             candidates = merge_terms(candidates, found, lexicon)

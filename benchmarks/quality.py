@@ -10,8 +10,8 @@ from adagm.cli.flags import PATH
 from adagm.formats.reading import read_labelled
 from adagm.formats.records import Layout
 from benchmarks import rivals
-from training.evaluation.figures import figures
-from training.evaluation.protocol import Judged
+from training.evaluation.assessment import Assessment
+from training.evaluation.measures import USUAL
 
 _RIVALS = {"yake": rivals.yake, "keybert": rivals.keybert}
 
@@ -22,16 +22,10 @@ _RIVALS = {"yake": rivals.yake, "keybert": rivals.keybert}
 def main(rival: str, files: tuple[Path, ...]) -> None:
     tagger = _RIVALS[rival]()
     for file in files:
-        judged = [
-            Judged.of(r, tagger(Document(r.text, r.title))) for r in read_labelled([file], Layout())
-        ]
-        print(
-            json.dumps(
-                {"file": str(file)}
-                | {name: round(value, 4) for name, value in figures(judged).items()}
-            ),
-            flush=True,
-        )
+        records = list(read_labelled([file], Layout()))
+        lists = [tagger(Document(record.text, record.title)) for record in records]
+        figures = Assessment.of_lists(records, lists, USUAL).figures()
+        click.echo(json.dumps({"file": str(file)} | figures))
 
 
 if __name__ == "__main__":

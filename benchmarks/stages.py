@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 from torch.utils.flop_counter import FlopCounterMode
@@ -41,7 +42,7 @@ class _Timed:
     def __post_init__(self) -> None:
         self.device = self.network.device
 
-    def encode(self, sources: Sequence[Source]) -> Stepper:
+    def encode(self, sources: Sequence[Source]) -> Self:
         started = time.perf_counter()
         self._batch = self.network.encode(sources)
         self.seconds["encoder"] += time.perf_counter() - started

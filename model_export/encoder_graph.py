@@ -41,11 +41,15 @@ def encoder_graph(recipe: ModelRecipe, weights: Path) -> Graph:
 
     g.output("memory", states, FLOAT, D, L, size)
     g.output("mask", mask, FLOAT, D, L)
-    g.output("hidden", _start(g, recipe, states, mask, lengths), FLOAT, D, size)
+    start = _start(g, recipe, states, mask, lengths)
+    g.output("hidden", start, FLOAT, D, size)
     if recipe.attention == "additive":
         g.output("keys", g.linear("decoder.keys", states), FLOAT, D, L, size)
     if recipe.track_copies:
         g.output("ahead", real, FLOAT, D, L)
+    if recipe.correlation:
+        g.output("coverage", g.op("Mul", real, 0.0), FLOAT, D, L)
+        g.output("history", g.op("Unsqueeze", start, [1]), FLOAT, D, 1, size)
     return g
 
 

@@ -24,7 +24,10 @@ DECODERS = {
     "adaptive": SearchDefaults(beam_size=24, alpha=0.006),
     "parallel": SearchDefaults(beam_size=24, alpha=0.006),
     "beam": SearchDefaults(beam_size=24),
+    "sibling": SearchDefaults(beam_size=50),
+    "bsdar": SearchDefaults(beam_size=50),
 }
+_WITHOUT_RESET = {"greedy": SearchDefaults(beam_size=1)}
 
 
 def export(source: Path, out: Path, records: Sequence[Record], name: str | None = None) -> Manifest:
@@ -40,7 +43,7 @@ def export(source: Path, out: Path, records: Sequence[Record], name: str | None 
         version="",
         recipe=trained.recipe.model_dump(mode="json"),
         states=state_names(trained.recipe.model),
-        decoders=DECODERS,
+        decoders=DECODERS if trained.recipe.model.reset == "all" else DECODERS | _WITHOUT_RESET,
         cuts=before.cuts if before else Cuts(present=0, absent=0),
         training=trained.summary,
         calibration=before.calibration if before else {},

@@ -14,7 +14,6 @@ from training.model.stepper import TorchStepper
 TOLERANCE = 1e-4
 _LENGTHS = (37, 1, 90, 12)
 _ROWS = 16
-_OUTPUTS = ("top_slots", "top_probs", "end_probs", "attention", "source_probs")
 
 
 def check_parity(model: AdaGM, network: Network) -> float:
@@ -27,7 +26,8 @@ def check_parity(model: AdaGM, network: Network) -> float:
     previous, gaps = np.full_like(owners, BEGIN), []
     for step in range(5):
         probs, attention = (t.cpu().numpy() for t in eager.distribution(owners, parents, previous))
-        top_slots, *got = exported.fetch(_OUTPUTS, owners, parents, previous, 5)
+        (top_slots, *top), attended = exported.attend(owners, parents, previous, 5)
+        got = (*top, attended.attention, attended.probs)
         at_source = np.take_along_axis(probs, source_slots[owners], 1)
         wanted = (-np.sort(-probs)[:, :5], probs[:, END], attention, at_source)
         gaps += [np.abs(a - b).max() for a, b in zip(got, wanted, strict=True)]
@@ -37,6 +37,7 @@ def check_parity(model: AdaGM, network: Network) -> float:
         # Most rows copy their document's opening words, which is what exercises the copy trail.
         copied = source_slots[owners, np.minimum(step, np.take(_LENGTHS, owners) - 1)]
         previous = np.where(random.random(_ROWS) < 0.7, copied, top_slots[parents, 0])
+        previous[step] = END  # which a model without the reset goes on from
     gap = float(np.max(gaps))
     if not gap <= TOLERANCE:  # also true of NaN
         raise BundleError(

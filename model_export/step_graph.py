@@ -16,7 +16,11 @@ R, P, W, K = "rows", "parent_rows", "beams", "k"
 
 
 def state_names(recipe: ModelRecipe) -> list[str]:
-    return ["hidden", "ahead"] if recipe.track_copies else ["hidden"]
+    return [
+        "hidden",
+        *["ahead"] * recipe.track_copies,
+        *["coverage", "history"] * recipe.correlation,
+    ]
 
 
 def step_graph(recipe: ModelRecipe, generated: int, weights: Path) -> Graph:
@@ -29,13 +33,22 @@ def step_graph(recipe: ModelRecipe, generated: int, weights: Path) -> Graph:
     slots = g.op("Gather", g.input("slots", INT64, D, L), owners)  # [R, L]
     mask = g.op("Gather", g.input("mask", FLOAT, D, L), owners)
 
-    inputs = g.embed("embedding.weight", g.input("previous_ids", INT64, R))
+    ids = g.input("previous_ids", INT64, R)
+    if recipe.reset == "input":
+        ids = g.op("Where", g.op("Equal", ids, END), BEGIN, ids)
+    inputs = g.embed("embedding.weight", ids)
     states = _cell(g, inputs, g.op("Gather", g.input("hidden", FLOAT, P, size), parents))
     g.output("next_hidden", states, FLOAT, R, size)
+    coverage = None
+    if recipe.correlation:
+        states = _review(g, states, size)
+        coverage = g.op("Gather", g.input("coverage", FLOAT, P, L), parents)
     if recipe.track_copies:
         states, bonus = _follow_trail(g, states, slots)
         mask = g.op("Add", mask, bonus)
-    attention = g.op("Softmax", g.op("Add", _scores(g, recipe, states), mask))
+    attention = g.op("Softmax", g.op("Add", _scores(g, recipe, states, coverage), mask))
+    if coverage:
+        g.output("next_coverage", g.op("Add", coverage, attention), FLOAT, R, L)
     joined = g.op("Concat", _by_document(g, attention, memory), states, axis=1)
     gate = g.op("Sigmoid", g.linear("decoder.gate", g.op("Concat", joined, inputs, axis=1)))
 
@@ -71,9 +84,8 @@ def _follow_trail(g: Graph, states: str, slots: str) -> tuple[str, str]:
     word = g.floats(g.op("Equal", slots, previous))
     phrase = g.op("Mul", word, g.op("Gather", g.input("ahead", FLOAT, P, L), "parents"))
     onward = shifted(phrase)
-    g.output(
-        "next_ahead", g.op("Add", onward, g.floats(g.op("Equal", previous, BEGIN))), FLOAT, R, L
-    )
+    opens = g.op("Or", g.op("Equal", previous, BEGIN), g.op("Equal", previous, END))
+    g.output("next_ahead", g.op("Add", onward, g.floats(opens)), FLOAT, R, L)
 
     weights = g.op("Add", phrase, g.op("Mul", word, STRAY_WEIGHT))
     weights = g.op("Div", weights, g.op("Max", g.op("ReduceSum", weights, [1]), STRAY_WEIGHT))
@@ -87,12 +99,28 @@ def _follow_trail(g: Graph, states: str, slots: str) -> tuple[str, str]:
     )
 
 
-def _scores(g: Graph, recipe: ModelRecipe, states: str) -> str:
+def _review(g: Graph, states: str, size: int) -> str:
+    block = "decoder.correlation"
+    history = g.op("Gather", g.input("history", FLOAT, P, "steps", size), "parents")
+    longer = g.op("Concat", history, g.op("Unsqueeze", states, [1]), axis=1)
+    g.output("next_history", longer, FLOAT, R, "next_steps", size)
+    queries = g.op("Unsqueeze", g.linear(f"{block}.query", states), [1])
+    joined = g.op("Tanh", g.op("Add", g.linear(f"{block}.keys", history), queries))
+    weights = g.op("Softmax", g.linear(f"{block}.energy", joined), axis=1)
+    reviewed = g.op("ReduceSum", g.op("Mul", weights, history), [1], keepdims=0)
+    merged = g.linear(f"{block}.merge", g.op("Concat", states, reviewed, axis=1))
+    return g.op("Add", states, g.op("Tanh", merged))
+
+
+def _scores(g: Graph, recipe: ModelRecipe, states: str, coverage: str | None) -> str:
     queries = g.linear("decoder.query", states)
     if recipe.attention == "dot":  # ONNX Runtime fuses the transpose into the product
         return _by_document(g, queries, g.op("Transpose", "memory", perm=[0, 2, 1]))
     keys = g.op("Unsqueeze", g.input("keys", FLOAT, D, L, 2 * recipe.encoder_sizes[-1]), [1])
     laid = g.op("Unsqueeze", g.op("Gather", queries, "grid"), [2])  # [D, W, 1, H]
+    if coverage:
+        covered = g.op("Unsqueeze", g.op("Gather", coverage, "grid"), [3])  # [D, W, L, 1]
+        laid = g.op("Add", laid, g.linear("decoder.correlation.coverage", covered))
     energies = g.linear("decoder.energy", g.op("Tanh", g.op("Add", keys, laid)))
     return _as_rows(g, g.op("Squeeze", energies, [3]))
 

@@ -1,5 +1,5 @@
 from itertools import product
-from math import prod
+from math import log, prod
 
 import numpy as np
 import pytest
@@ -8,34 +8,13 @@ from hypothesis import strategies as st
 
 from adagm.decoding import DECODERS
 from adagm.decoding.beams import Search
-from adagm.decoding.step import Step
 from adagm.model import Model
 from adagm.text.vocabulary import BEGIN, END, SPECIALS
 from adagm.text.windows import read_windows
 from tests.corpus import ABSTRACT, TITLE
+from tests.tiny_model import TinyModel, probs_after
 
 WORDS = range(len(SPECIALS), len(SPECIALS) + 4)
-
-
-def probs_after(document, phrase):
-    """A made-up model over four words. The special symbols get mass too, and must not be chosen."""
-    return np.random.default_rng([document, *phrase]).dirichlet([0.7] * WORDS.stop)
-
-
-class TinyModel:
-    def __init__(self, documents):
-        self.documents, self.phrases = documents, [()] * len(documents)
-
-    def step(self, owners, parents, previous, k):
-        self.phrases = [
-            () if slot == BEGIN else (*self.phrases[row], slot)
-            for row, slot in zip(parents.tolist(), previous.tolist(), strict=True)
-        ]
-        probs = np.array(
-            [probs_after(self.documents[o], p) for o, p in zip(owners, self.phrases, strict=True)]
-        )
-        top = np.argsort(-probs)[:, :k]
-        return Step(top, np.take_along_axis(probs, top, 1), probs[:, END])
 
 
 def plain_adaptive(next_probs, search):
@@ -108,6 +87,33 @@ def test_parallel_decoding_completes_each_first_word_greedily(document, search):
     for phrase, _ in decoded.hypotheses:
         for size, slot in enumerate((*phrase, END)[1 : search.max_words], 1):
             assert slot == max([END, *WORDS], key=probs_after(document, phrase[:size]).__getitem__)
+
+
+@given(st.integers(0, 99), st.floats(0.1, 2))
+def test_a_length_penalty_orders_by_normalised_log_probability(document, penalty):
+    search = Search(200, max_words=3, length_penalty=penalty)
+    [decoded] = DECODERS["beam"](TinyModel([document]), [search])
+    phrases = every_phrase(document, 3)
+    assert_same(decoded, sorted(phrases, key=lambda p: -log(p[1]) / (len(p[0]) + 1) ** penalty))
+
+
+def plain_greedy(document, max_words):
+    sequence, phrases = (), [()]
+    while len(phrases) <= 20:
+        allowed = [END, *WORDS] if len(phrases[-1]) < max_words else [END]
+        slot = max(allowed, key=probs_after(document, sequence).__getitem__)
+        if slot == END and not phrases[-1]:
+            break
+        sequence += (slot,)
+        phrases = [*phrases, ()] if slot == END else [*phrases[:-1], (*phrases[-1], slot)]
+    return phrases[:-1]
+
+
+@given(st.lists(st.tuples(st.integers(0, 99), st.integers(1, 4)), min_size=1, max_size=4))
+def test_greedy_decoding_reads_one_sequence_up_to_an_empty_phrase(batch):
+    documents, each = [d for d, _ in batch], [Search(1, max_words=most) for _, most in batch]
+    decoded = DECODERS["greedy"](TinyModel(documents), each)
+    assert [[h.slots for h in d.hypotheses] for d in decoded] == [plain_greedy(*b) for b in batch]
 
 
 def test_no_first_word_passing_the_filter_is_a_normal_case():

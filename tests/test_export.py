@@ -33,7 +33,7 @@ def test_train_export_serve_and_ask(toy_bundle):
 
 
 @pytest.mark.device
-@pytest.mark.parametrize("name", ["paper", "compact", "toy"])
+@pytest.mark.parametrize("name", ["paper", "compact", "toy", "no-state-reset", "corrrnn"])
 def test_every_architecture_exports_with_parity(name, toy_run, tmp_path, device):
     recipe, lexicon = load_recipe(name), Trained.load(toy_run).lexicon
     torch.manual_seed(0)

@@ -23,7 +23,9 @@ def scores(result):
 @settings(max_examples=25)
 @given(
     st.lists(st.sampled_from(TEXTS), min_size=2, max_size=8),
-    st.sampled_from([{}, {"top_k": 20}, {"decoder": "parallel"}]),
+    st.sampled_from(
+        [{}, {"top_k": 20}, *({"decoder": d} for d in ("parallel", "sibling", "bsdar"))]
+    ),
 )
 def test_an_answer_does_not_depend_on_its_batch_mates(generator, texts, options):
     for text, together in zip(texts, generator.generate_many(texts, **options), strict=True):
@@ -130,6 +132,8 @@ def test_a_filter_that_nothing_passes_gives_an_empty_list(generator):
         {"min_score": float("nan")},
         {"exclude": "one"},
         {"alpha": 0.1, "decoder": "beam"},
+        {"decoder": "greedy"},
+        {"length_penalty": 1},
     ],
 )
 def test_a_bad_option_is_named(generator, options):

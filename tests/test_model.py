@@ -13,6 +13,7 @@ from training.batches import Noise, make_batch
 from training.corpus import Corpus
 from training.model import AdaGM
 from training.model.bigru import BiGRU
+from training.model.sampling import WordSample
 from training.model.stepper import TorchStepper
 from training.muon import Muon
 from training.recipe import load_recipe
@@ -38,21 +39,22 @@ def test_the_unrolled_gru_has_torchs_values_and_gradients(lengths):
 
 
 @pytest.mark.device
-@pytest.mark.parametrize("recipe", ["toy", "paper"])
+@pytest.mark.parametrize("recipe", ["toy", "paper", "corrrnn", "no-reset", "no-state-reset"])
 def test_the_loss_is_that_of_decoding_each_phrase_afresh(recipe, toy_run, device):
-    """The reset: nothing of one phrase, or of a batch mate, reaches another."""
+    """Nothing of a batch mate reaches a phrase, and with the reset nothing of another phrase."""
     lexicon, corpus = Lexicon.load(toy_run), Corpus.load(Run(toy_run).corpus("valid"))
     model = AdaGM(load_recipe(recipe).model, lexicon.vocabulary).eval().to(device)
-    zero, total = np.zeros(1, np.int64), 0.0
+    zero, total, chained = np.zeros(1, np.int64), 0.0, model.recipe.reset != "all"
     for document in range(3):
-        alone = make_batch(corpus, [document], lexicon, CPU)
+        alone = make_batch(corpus, [document], lexicon, CPU, chained=chained)
+        assert len(alone.targets) == (1 if chained else 3)
         for phrase in alone.targets.tolist():
             stepper = TorchStepper(model, [Source(*(tensor[0].numpy() for tensor in alone[:4]))])
             for previous, slot in zip([BEGIN, *phrase], phrase, strict=False):
                 probs, _ = stepper.distribution(zero, zero, zero + previous)
                 assert float(probs.sum()) == pytest.approx(1, abs=1e-4)
                 total -= float(probs[0, slot].log()) if slot != PAD else 0
-    loss = model(make_batch(corpus, range(3), lexicon, torch.device(device))).sum()
+    loss = model(make_batch(corpus, range(3), lexicon, torch.device(device), None, chained)).sum()
     assert loss.item() == pytest.approx(total, rel=1e-3)
 
 
@@ -104,3 +106,12 @@ def test_muon_moves_as_torchs_does(shape):
             optimiser.param_groups[0]["lr"] = 0.5
             optimiser.step()
     torch.testing.assert_close(ours, theirs, atol=0.03, rtol=0)
+
+
+def test_the_sampled_softmax_estimates_the_whole_sum_without_bias():
+    torch.manual_seed(0)
+    logits, targets = torch.randn(300), torch.tensor([7, 250, 250])
+    samples = [WordSample.draw(targets, 300, 60) for _ in range(1000)]
+    sums = torch.stack([(logits[words] - chances).exp().sum() for words, chances in samples])
+    assert float(sums.mean()) == pytest.approx(float(logits.exp().sum()), rel=0.03)
+    assert all({7, 250} <= set(words.tolist()) and len(words) < 90 for words, _ in samples)

@@ -1,6 +1,7 @@
 """Documents of similar length, drawn in a seeded order and turned into tensors."""
 
 from collections.abc import Sequence
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -29,12 +30,11 @@ class Batch(NamedTuple):
     owners: Tensor
     """[phrases]: each phrase's document."""
     absent: Tensor
-    """[phrases]"""
+    """[phrases, steps]: which targets belong to an absent label."""
 
     def word_weights(self, absent_weight: float) -> Tensor:
         """One for each target word, in the order of the model's losses: step after step."""
-        weights = torch.where(self.absent, absent_weight, 1.0)
-        return weights.expand(self.targets.T.shape)[self.targets.T != PAD]
+        return torch.where(self.absent, absent_weight, 1.0).T[self.targets.T != PAD]
 
 
 def epoch_batches(corpus: Corpus, size: int, seed: Sequence[int]) -> list[NDArray[np.int64]]:
@@ -61,16 +61,24 @@ def make_batch(
     lexicon: Lexicon,
     device: torch.device,
     noise: Noise | None = None,
+    chained: bool = False,
 ) -> Batch:
-    sources, phrases = [], []
+    """Without the reset, a document's labels are `chained` into one, which an empty label ends."""
+    sources = []
+    phrases: list[tuple[list[int], list[bool], int]] = []
     for owner, document in enumerate(documents):
         source, labels = _example(corpus, document, lexicon, noise)
         sources.append(source)
         text = source.slots.tobytes()
-        phrases += [(label, owner, np.array(label[:-1]).tobytes() not in text) for label in labels]
+        marks = [[np.array(label[:-1]).tobytes() not in text] * len(label) for label in labels]
+        if chained:
+            labels, marks = [[*chain(*labels), END]], [[*chain(*marks), False]]
+        phrases += zip(labels, marks, repeat(owner))
     phrases.sort(key=lambda phrase: -len(phrase[0]))
-    ordered, owners, absent = zip(*phrases, strict=True)
-    targets = [label + [PAD] * (len(ordered[0]) - len(label)) for label in ordered]
+    steps = len(phrases[0][0])
+    targets = [label + [PAD] * (steps - len(label)) for label, _, _ in phrases]
+    absent = [marked + [False] * (steps - len(marked)) for _, marked, _ in phrases]
+    owners = [owner for _, _, owner in phrases]
     arrays = (*pad_sources(sources), *map(np.array, (targets, owners, absent)))
     return Batch(*(torch.from_numpy(array).to(device) for array in arrays))
 

@@ -20,7 +20,7 @@ from adagm.formats.records import Layout
 @click.option(
     "--recipe",
     metavar="NAME|FILE",
-    help="compact (the default), paper, toy, finetune (the default with --init), or a TOML file.",
+    help="A built-in recipe or a TOML file. Default: compact, or finetune with --init.",
 )
 @click.option(
     "--train",

@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from adagm.errors import AdagmError
 from adagm.text.lexicon import Lexicon
-from training.batches import Batch, Noise, epoch_batches, make_batch
+from training.batches import Noise, epoch_batches, make_batch
 from training.corpus import Corpus
 from training.model import AdaGM
 from training.optimiser import PREFIX, Optimiser
@@ -30,12 +30,8 @@ _BAR = "{percentage:3.0f}%|{bar}| {elapsed} gone, {remaining} left{postfix}"
 class Trainer:
     def __init__(self, run: Run, team: Team) -> None:
         info = run.info()
-        self.run, self.team, self.recipe, self.minutes = (
-            run,
-            team,
-            info.recipe.training,
-            info.minutes,
-        )
+        self.run, self.team = run, team
+        self.recipe, self.minutes = info.recipe.training, info.minutes
         self.lexicon = Lexicon.load(run.folder)
         self.train, self.valid = Corpus.load(run.corpus("train")), Corpus.load(run.corpus("valid"))
         self.steps_per_epoch = math.ceil(len(self.train) / self.recipe.batch_size)
@@ -105,8 +101,7 @@ class Trainer:
         torch.manual_seed(random.integers(2**63))
         # A last batch can be smaller than the team, and every member must take part in the update.
         share = documents[team.rank % len(documents) :: team.size].tolist()
-        batch = make_batch(self.train, share, self.lexicon, team.device, Noise(self.recipe, random))
-        total, weight = self._loss(self.replica, batch)
+        total, weight = self._loss(self.replica, self.train, share, Noise(self.recipe, random))
         loss = total / weight
         loss.backward()
         self.optimiser.step(self._learning_rate())
@@ -121,8 +116,12 @@ class Trainer:
         )
         return torch.autocast(device, torch.bfloat16, self.recipe.mixed_precision and native)
 
-    def _loss(self, model: nn.Module, batch: Batch) -> Tensor:
+    def _loss(
+        self, model: nn.Module, corpus: Corpus, documents: list[int], noise: Noise | None = None
+    ) -> Tensor:
         """The weighted sum over the target words, and the sum of their weights."""
+        chained = self.model.recipe.reset != "all"
+        batch = make_batch(corpus, documents, self.lexicon, self.team.device, noise, chained)
         weights = batch.word_weights(self.recipe.absent_weight)
         with self._precision():
             losses = model(batch)
@@ -133,12 +132,9 @@ class Trainer:
         progress, team = self.progress, self.team
         sums = torch.zeros(2, device=team.device)
         self.model.eval()
-        for documents in epoch_batches(self.valid, self.recipe.batch_size, (0,))[
-            team.rank :: team.size
-        ]:
-            sums += self._loss(
-                self.model, make_batch(self.valid, documents.tolist(), self.lexicon, team.device)
-            )
+        batches = epoch_batches(self.valid, self.recipe.batch_size, (0,))
+        for documents in batches[team.rank :: team.size]:
+            sums += self._loss(self.model, self.valid, documents.tolist())
         self.model.train()
         total, words = team.total(*sums.tolist())
         progress.history.append(

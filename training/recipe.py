@@ -53,6 +53,18 @@ class ModelRecipe(_Section):
     """Tell the decoder where in the document its phrase so far stands."""
     tied_output: bool = False
     dropout: float = Field(0.0, ge=0, lt=1)
+    reset: Literal["all", "input", "none"] = "all"
+    """What starts afresh with each phrase: the decoder's state and input, its input, or neither."""
+    correlation: bool = False
+    """CorrRNN's coverage and review."""
+    softmax_samples: NonNegativeInt = 0
+    """Train on the targets and about this many other words of the output; 0 takes them all."""
+
+    @model_validator(mode="after")
+    def _coverage_has_its_place(self) -> Self:
+        if self.correlation and self.attention != "additive":
+            raise ValueError("correlation needs additive attention")
+        return self
 
 
 class TrainingRecipe(_Section):
@@ -96,16 +108,34 @@ class Recipe(_Section):
 
 def load_recipe(name_or_path: str, base: Mapping[str, Any] | None = None) -> Recipe:
     """With the `base` recipe of a bundle to fine-tune, only [training] is the file's."""
-    built_in = {path.stem: path for path in sorted(RECIPES.glob("*.toml"))}
-    path = built_in.get(name_or_path, Path(name_or_path))
+    path = _built_in().get(name_or_path, Path(name_or_path))
     if not path.is_file():
-        raise InputError(f"no recipe '{name_or_path}': give a file or one of {', '.join(built_in)}")
+        names = ", ".join(_built_in())
+        raise InputError(f"no recipe '{name_or_path}': give a file or one of {names}")
+    inherited = {name: base[name] for name in ("data", "model")} if base else {}
     try:
-        sections = {"name": path.stem} | tomllib.loads(path.read_text("utf-8-sig"))
-        inherited = {name: base[name] for name in ("data", "model")} if base else {}
-        return Recipe.model_validate(sections | inherited)
+        return Recipe.model_validate({"name": path.stem} | _read(path) | inherited)
     except ValidationError as error:
         causes = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
         raise InputError(f"{path}: {'; '.join(causes)}") from None
+
+
+def _built_in() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(RECIPES.glob("*.toml"))}
+
+
+def _read(path: Path) -> dict[str, Any]:
+    """A file that `extends` a built-in recipe holds only the settings that differ."""
+    try:
+        sections = tomllib.loads(path.read_text("utf-8-sig"))
     except ValueError as error:
         raise InputError(f"{path}: not valid TOML: {error}") from None
+    if "extends" not in sections:
+        return sections
+    parent = _built_in().get(str(sections.pop("extends")))
+    if parent is None:
+        raise InputError(f"{path}: extends must be one of {', '.join(_built_in())}")
+    merged = _read(parent)
+    for name, section in sections.items():
+        merged[name] = merged.get(name, {}) | section if isinstance(section, dict) else section
+    return merged

@@ -33,6 +33,7 @@ _OPTION_KINDS: dict[str, dict[str, Any]] = {
     "decoder": {"type": click.Choice(get_args(DecoderName))},
     "beam_size": {"type": int},
     "alpha": {"type": float},
+    "length_penalty": {"type": float},
     "min_score": {"type": float},
     "top_k": {"type": int},
     "include": {"type": click.Choice(get_args(Include))},

@@ -19,6 +19,7 @@ class Search(NamedTuple):
     """Phrases no likelier than this are not pursued."""
     min_width: int = 0
     """For the adaptive search, where one dominant first word would leave room for one phrase."""
+    length_penalty: float = 0.0
 
 
 class Hypothesis(NamedTuple):
@@ -29,7 +30,9 @@ class Hypothesis(NamedTuple):
 @dataclass(slots=True)
 class Decoded:
     hypotheses: list[Hypothesis] = field(default_factory=list)
-    """Every phrase that ended in the beam, likeliest first. The papers keep the first `width`."""
+    """Every phrase that ended, in the decoder's own order."""
+    listed: int = 0
+    """How many of them the paper would return."""
     width: int = 0
     steps: int = 0
 
@@ -107,5 +110,5 @@ class Beams:
             self._decoded, widths.tolist(), self._steps.tolist(), strict=True
         ):
             decoded.hypotheses.sort(key=lambda hypothesis: -hypothesis.prob)
-            decoded.width, decoded.steps = width, steps
+            decoded.listed, decoded.width, decoded.steps = width, width, steps
         return self._decoded

@@ -1,5 +1,6 @@
 """CopyRNN's beam search, of one width for every document."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,4 +10,9 @@ from adagm.decoding.step import Stepper
 
 
 def fixed(model: Stepper, searches: Sequence[Search]) -> list[Decoded]:
-    return Beams(model, searches).search(np.array([search.beam_size for search in searches]))
+    decoded = Beams(model, searches).search(np.array([search.beam_size for search in searches]))
+    # The beams of one step are equally long, so normalising by length changes only the last order.
+    for outcome, search in zip(decoded, searches, strict=True):
+        if penalty := search.length_penalty:
+            outcome.hypotheses.sort(key=lambda h: -math.log(h.prob) / (len(h.slots) + 1) ** penalty)
+    return decoded

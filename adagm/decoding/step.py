@@ -6,12 +6,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 Indices = NDArray[np.int64]
+Probs = NDArray[np.float32]
 
 
 class Step(NamedTuple):
     top_slots: Indices  # [rows, k], likeliest first
-    top_probs: NDArray[np.float32]  # [rows, k]
-    end_probs: NDArray[np.float32]  # [rows]: the chance that the phrase ends here
+    top_probs: Probs  # [rows, k]
+    end_probs: Probs  # [rows]: the chance that the phrase ends here
+
+
+class Attended(NamedTuple):
+    """Each row's view of its own document. All are [rows, tokens], and padded."""
+
+    slots: Indices
+    probs: Probs
+    """That the token's word comes next, whether copied or generated."""
+    attention: Probs
 
 
 class Stepper(Protocol):
@@ -23,4 +33,10 @@ class Stepper(Protocol):
         `owners` names each row's document, in ascending order. Before the first step there is one
         row a document. Fewer than `k` slots come back only where the model has fewer.
         """
+        ...
+
+    def attend(
+        self, owners: Indices, parents: Indices, previous: Indices, k: int
+    ) -> tuple[Step, Attended]:
+        """A `step` that also brings back what only BSDAR needs."""
         ...

@@ -60,8 +60,9 @@ def merge_terms(
     """The candidates that a person would take for terms, each once, likeliest first."""
     merged: dict[Stems, Candidate] = {}
     for candidate in candidates:
-        if candidate.stems in merged:
-            merged[candidate.stems].prob += candidate.prob
+        if first := merged.get(candidate.stems):
+            first.prob += candidate.prob
+            first.best_prob = max(first.best_prob, candidate.prob)
         elif _is_term(candidate, found, lexicon):
             merged[candidate.stems] = candidate
     return sorted(merged.values(), key=lambda candidate: -candidate.prob)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from onnxruntime import InferenceSession, OrtValue
 
-from adagm.decoding.step import Indices, Step
+from adagm.decoding.step import Attended, Indices, Step
 from adagm.errors import DeviceError
 from adagm.runtime.bundle import ENCODER, STEP
 from adagm.runtime.devices import Device, DeviceChoice
@@ -69,7 +69,7 @@ class EncodedBatch:
         encoded = dict(zip(network.encoder_outputs, values, strict=True))
         encoded["slots"] = OrtValue.ortvalue_from_numpy(batch.slots, self._device)
 
-        self._ids, self._slots = batch.ids, network.generated + batch.ids.shape[1]
+        self._ids, self._slots = batch.ids, batch.slots
         self._encoded = encoded  # a binding does not keep the arrays under its values alive
         self._binding = network.decoder.io_binding()
         self._next_states = [f"next_{name}" for name in network.states]
@@ -77,12 +77,18 @@ class EncodedBatch:
             self._binding.bind_ortvalue_input(name, value)
 
     def step(self, owners: Indices, parents: Indices, previous: Indices, k: int) -> Step:
-        return Step(*self.fetch(Step._fields, owners, parents, previous, k))
+        return Step(*self._fetch(Step._fields, owners, parents, previous, k))
 
-    def fetch(
+    def attend(
+        self, owners: Indices, parents: Indices, previous: Indices, k: int
+    ) -> tuple[Step, Attended]:
+        outputs = (*Step._fields, "source_probs", "attention")
+        *step, probs, attention = self._fetch(outputs, owners, parents, previous, k)
+        return Step(*step), Attended(self._slots[owners], probs, attention)
+
+    def _fetch(
         self, outputs: Sequence[str], owners: Indices, parents: Indices, previous: Indices, k: int
     ) -> list[NDArray[Any]]:
-        """A step that brings back any of the graph's outputs, such as `attention`."""
         network, rows = self._network, np.arange(len(owners))
         ranks = rows - owners.searchsorted(owners)
         grid = np.zeros((len(self._ids), ranks.max() + 1), np.int64)
@@ -95,7 +101,7 @@ class EncodedBatch:
             "previous_ids": np.where(previous < network.generated, previous, copied),
             "grid": grid,
             "places": owners * grid.shape[1] + ranks,
-            "k": np.array([min(k, self._slots)]),
+            "k": np.array([min(k, network.generated + self._ids.shape[1])]),
         }
         inputs = {name: array for name, array in given.items() if name in network.step_inputs}
         values = self._run(network.decoder, self._binding, inputs, outputs, self._next_states)

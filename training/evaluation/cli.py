@@ -1,13 +1,11 @@
 """`adagm evaluate`."""
 
 import json
+from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 
 import click
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from adagm.cli.flags import (
     PATH,
@@ -18,23 +16,31 @@ from adagm.cli.flags import (
     request_flags,
     skip_bad_flag,
 )
-from adagm.errors import InputError
+from adagm.errors import InputError, OptionError
 from adagm.formats.reading import read_labelled
 from adagm.formats.records import Layout
 from adagm.model import Model
 from adagm.options import Options
+from adagm.plan import Plan
 from adagm.runtime.devices import DeviceChoice
+
+_BASELINE_PHRASES = 10
 
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=PATH)
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a file, not a table.")
 @click.option(
-    "--reliability",
-    type=PATH,
-    metavar="PNG",
-    help="Plot scores against the share of phrases listed.",
+    "--compare",
+    multiple=True,
+    metavar="OPTION=A,B",
+    help="A column for each value, as in decoder=adaptive,bsdar or alpha=0,0.01. Repeats combine.",
 )
+@click.option("--tfidf", "baseline", is_flag=True, help="Add TF-IDF's best 10, or --top-k.")
+@click.option("--all-measures", is_flag=True, help="Add recall, ROUGE-L and diversity.")
+@click.option("--intervals", is_flag=True, help="Add 95% bootstrap intervals.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a column.")
+@click.option("--plot", type=PATH, metavar="PNG", help="Plot the table.")
+@click.option("--reliability", type=PATH, metavar="PNG", help="Plot scores against hits.")
 @model_flag
 @device_flag
 @skip_bad_flag
@@ -42,7 +48,12 @@ from adagm.runtime.devices import DeviceChoice
 @layout_flags
 def evaluate(
     files: tuple[Path, ...],
+    compare: tuple[str, ...],
+    baseline: bool,
+    all_measures: bool,
+    intervals: bool,
     as_json: bool,
+    plot: Path | None,
     reliability: Path | None,
     model: Path | None,
     device: DeviceChoice,
@@ -55,34 +66,46 @@ def evaluate(
     F1@5 counts a list of fewer than five as padded with misses, so read it with --top-k 50.
     """
     with needing("evaluate", "adagm evaluate"):
-        from training.evaluation.assessment import assess
-        from training.plots import plot_reliability
+        from training.evaluation import report
+        from training.evaluation.assessment import Assessment
+        from training.evaluation.measures import ALL, USUAL
+        from training.evaluation.tfidf import tfidf
 
-    loaded, assessments = Model.load(model, device), {}
+    loaded, settings = Model.load(model, device), _settings(options, compare)
+    for each in settings.values():  # so that a bad one fails before the others have run
+        Plan.make(each, loaded.manifest)
+    measures, columns = ALL if all_measures else USUAL, {}
     for file in files:
         records = list(read_labelled([file], layout, skip_bad))
         if not records:
             raise InputError(f"{file} holds no document")
-        assessments[str(file)] = assessment = assess(loaded, records, options)
-        if as_json:
-            click.echo(json.dumps({"file": str(file)} | assessment.figures))
+        found = {name: Assessment.of(loaded, records, o, measures) for name, o in settings.items()}
+        if baseline:
+            lists = tfidf(records, options.top_k or _BASELINE_PHRASES)
+            found["tfidf"] = Assessment.of_lists(records, lists, measures)
+        for name, assessment in found.items():
+            place = "" if name and len(files) == 1 else "/".join(file.parts[-2:])
+            columns[f"{place} {name}".strip()] = assessment
+            if as_json:
+                heading = {"file": str(file), "setting": name}
+                click.echo(json.dumps(heading | assessment.figures(intervals)))
     if not as_json:
-        _print_table({_short(name): each.figures for name, each in assessments.items()})
+        report.print_table(columns, intervals)
+    if plot:
+        report.plot_comparison(columns, plot)
     if reliability:
-        plot_reliability(
-            {_short(name): each.reliability for name, each in assessments.items()}, reliability
-        )
+        report.plot_reliability(columns, reliability)
 
 
-def _short(name: str) -> str:
-    return "/".join(Path(name).parts[-2:])
-
-
-def _print_table(columns: dict[str, dict[str, float]]) -> None:
-    table = Table("", box=box.SIMPLE_HEAD)
-    for name in columns:
-        table.add_column(Text(name), justify="right", overflow="fold")
-    for measure in next(iter(columns.values())):
-        values = (figures[measure] for figures in columns.values())
-        table.add_row(measure, *(f"{v:.4f}" if isinstance(v, float) else str(v) for v in values))
-    Console().print(table)
+def _settings(options: Options, compare: Sequence[str]) -> dict[str, Options]:
+    """Every combination of the compared values, by a name for its column."""
+    axes = []
+    for comparison in compare:
+        name, _, values = comparison.partition("=")
+        if not values:
+            raise OptionError(f"--compare takes OPTION=A,B and was given '{comparison}'")
+        axes.append([(name.replace("-", "_"), value.strip()) for value in values.split(",")])
+    return {
+        " ".join(map("=".join, changes)): Options.parse(options.model_dump() | dict(changes))
+        for changes in product(*axes)
+    }

@@ -6,12 +6,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from adagm.text.vocabulary import BEGIN, PAD
+from adagm.text.vocabulary import BEGIN, END, PAD
+from training.model.correlation import Correlation, Past
 from training.model.encoder import Memory
 from training.recipe import ModelRecipe
 
 STRAY_WEIGHT = 0.05
 """What an occurrence of the last word counts for, beside 1 for one of the whole phrase so far."""
+_ALL = slice(None)
 
 
 class Trail(NamedTuple):
@@ -29,13 +31,12 @@ class Trail(NamedTuple):
 
     def ahead(self, previous: Tensor) -> Tensor:
         """The positions that would continue the phrase: all of them, while it is empty."""
-        return _shifted(self.phrase) + (previous == BEGIN)[:, None]
+        return _shifted(self.phrase) + ((previous == BEGIN) | (previous == END))[:, None]
 
 
-class Prediction(NamedTuple):
-    logits: Tensor  # [R, generated]
+class Reading(NamedTuple):
+    joined: Tensor  # [R, 2H]: the context vector and the state
     attention: Tensor  # [R, L]
-    gate: Tensor  # [R, 1]: the logit of generating rather than copying
 
 
 class Grid:
@@ -70,49 +71,53 @@ class Decoder(nn.Module):
         self.hidden = nn.Linear(2 * size, size)
         self.output = nn.Linear(size, embedding_size if recipe.tied_output else generated)
         self.tied_bias = nn.Parameter(torch.zeros(generated)) if recipe.tied_output else None
+        self.correlation = Correlation(size) if recipe.correlation else None
 
-    def forward(
-        self,
-        states: Tensor,
-        inputs: Tensor,
-        trail: Trail,
-        owners: Tensor,
-        memory: Memory,
-        table: Tensor,
-    ) -> Prediction:
-        """Predict from GRU `states` [R, H] and the embeddings that were their `inputs`."""
+    def read(
+        self, states: Tensor, trail: Trail, owners: Tensor, memory: Memory, past: Past | None = None
+    ) -> Reading:
+        """Attend from the GRU's `states` [R, H]. Only CorrRNN has a `past`."""
         grid = Grid(owners, len(memory.states))
         states = self.dropout(states)
+        if self.correlation and past:
+            states = self.correlation.review(states, past)
         if self.focus:
             weights = trail.phrase + STRAY_WEIGHT * trail.word
             weights = weights / weights.sum(1, keepdim=True).clamp(min=STRAY_WEIGHT)
             read = grid.matmul(weights, memory.states)
             states = states + torch.tanh(self.focus(torch.cat([states, read], dim=1)))
-        scores = self._scores(states, owners, grid, memory).float()  # [R, L]
+        scores = self._scores(self.query(states), owners, grid, memory, past).float()  # [R, L]
         if self.bonus:
             after_word, after_phrase = self.bonus(states).float().split(1, dim=1)
             scores = (
                 scores + after_word * _shifted(trail.word) + after_phrase * _shifted(trail.phrase)
             )
         attention = scores.masked_fill(memory.slots[owners] == PAD, -torch.inf).softmax(1)
-        joined = torch.cat([grid.matmul(attention, memory.states), states], dim=1)  # [R, 2H]
-        gate = self.gate(torch.cat([joined, inputs], dim=1))
-        return Prediction(self._logits(self.hidden(joined), table), attention, gate.float())
+        return Reading(torch.cat([grid.matmul(attention, memory.states), states], dim=1), attention)
 
-    def _scores(self, states: Tensor, owners: Tensor, grid: Grid, memory: Memory) -> Tensor:
-        queries = self.query(states)
-        if self.keys is None or self.energy is None:
+    def _scores(
+        self, queries: Tensor, owners: Tensor, grid: Grid, memory: Memory, past: Past | None
+    ) -> Tensor:
+        if memory.keys is None or self.energy is None:
             return grid.matmul(queries, memory.states.mT)
-        keys = self.keys(memory.states).index_select(0, owners)
-        energies: Tensor = self.energy(torch.tanh(keys + queries[:, None]))
+        keys = memory.keys.index_select(0, owners)  # [R, L, H], and so changed in place
+        if self.correlation and past:
+            keys += self.correlation.covered(past)
+        energies: Tensor = self.energy(keys.add_(queries[:, None]).tanh_())
         return energies[..., 0]
 
-    def _logits(self, hidden: Tensor, table: Tensor) -> Tensor:
+    def generating(self, reading: Reading, inputs: Tensor) -> Tensor:
+        """[R, 1]: the chance of generating rather than copying, given the GRU's `inputs`."""
+        gate: Tensor = self.gate(torch.cat([reading.joined, inputs], dim=1))
+        return gate.float().sigmoid()
+
+    def logits(self, reading: Reading, table: Tensor, words: Tensor | slice = _ALL) -> Tensor:
+        """[R, words], of the words that can be generated. `table` holds the embeddings."""
+        hidden = self.hidden(reading.joined)
         if self.tied_bias is None:
-            logits: Tensor = self.output(hidden)
-            return logits
-        words = table[: len(self.tied_bias)]
-        return functional.linear(self.output(functional.silu(hidden)), words, self.tied_bias)
+            return functional.linear(hidden, self.output.weight[words], self.output.bias[words])
+        output, rows = self.output(functional.silu(hidden)), table[: len(self.tied_bias)]
+        return functional.linear(output, rows[words], self.tied_bias[words])
 
 
 def _shifted(marks: Tensor) -> Tensor:

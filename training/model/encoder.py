@@ -17,6 +17,7 @@ class Memory(NamedTuple):
     states: Tensor  # [D, L, H]
     slots: Tensor  # [D, L]
     start: Tensor  # [D, H]: the state that every phrase starts from
+    keys: Tensor | None = None  # [D, L, H], for additive attention
 
 
 class TokenDetails(nn.Module):
