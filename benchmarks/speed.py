@@ -82,11 +82,12 @@ def main(
         if plot:
             _plot_load(servers, documents, plot)
     _report_length(loaded, sample)
+    _report_decoders(loaded, sample[::_SLOW_SHARE])
     _report_stages(Model.load(model, device, threads=1), eager, sample)
 
 
-def _alone(model: Model) -> Callable[[Document], object]:
-    options = Options()
+def _alone(model: Model, **given: object) -> Callable[[Document], object]:
+    options = Options.parse(given)
     return lambda document: next(tag(model, [document], options))
 
 
@@ -170,6 +171,22 @@ def _report_length(model: Model, documents: Sequence[Document]) -> None:
             long += sum(_timed(_alone(model), [joined(start, 10 * count)]))
         if short:
             print(f"{10 * count} abstracts joined take {long / short:.1f} times as long as {count}")
+
+
+def _report_decoders(model: Model, documents: Sequence[Document]) -> None:
+    taggers = {
+        (decoder, raw): _alone(model, decoder=decoder, raw=raw)
+        for decoder in model.manifest.decoders
+        for raw in (False, True)
+    }
+    seconds = dict.fromkeys(taggers, 0.0)
+    for document in documents:
+        for name, tagger in taggers.items():
+            seconds[name] += sum(_timed(tagger, [document]))
+    print(f"\n{'Decoder, × the default':34}{'ranked':>10}{'raw':>10}")
+    for decoder in model.manifest.decoders:
+        ranked, raw = (seconds[decoder, raw] / seconds["adaptive", False] for raw in (False, True))
+        print(f"{decoder:34}{ranked:10.2f}{raw:10.2f}")
 
 
 def _report_stages(model: Model, eager: Model, documents: Sequence[Document]) -> None:
