@@ -23,7 +23,7 @@ def test_from_a_spreadsheet_to_a_served_model(tmp_path, monkeypatch):
     for name, count in (("train.csv", 96), ("valid.csv", 24)):
         with Path(name).open("w", newline="") as file:
             rows = (
-                (p["title"], p["abstract"], f"Shelf {p['keyphrases'][0]}")
+                (p["title"], p["abstract"], "Shelf {}; {}".format(*p["keyphrases"]))
                 for p in papers(count, count)
             )
             csv.writer(file).writerows([("title", "abstract", "keywords"), *rows])

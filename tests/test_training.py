@@ -99,14 +99,13 @@ def test_a_time_budget_ends_the_run_with_a_checkpoint(tmp_path, data_flags):
 
 
 def test_the_paper_recipe_halves_stops_early_and_serves_numbers(tmp_path):
-    """Validated on labels that the training files contradict, so its loss soon rises."""
+    """One validation label contradicts the training files, so the loss falls and then rises."""
     paper = {"title": "Type 2 diabetes", "abstract": "Diet in type 2 diabetes."}
     train = write_lines(
         tmp_path / "train.jsonl", [paper | {"keyphrases": ["type 2 diabetes"]}] * 32
     )
-    valid = write_lines(
-        tmp_path / "valid.jsonl", [paper | {"keyphrases": ["type 2 diabetes", "diet"]}] * 2
-    )
+    labels = ["type 2 diabetes"] * 15 + ["diet"]
+    valid = write_lines(tmp_path / "valid.jsonl", [paper | {"keyphrases": [k]} for k in labels])
     recipe, run = recipe_file(tmp_path, "paper", epochs=500, validate_every=1), tmp_path / "run"
     adagm(
         "train",

@@ -48,13 +48,17 @@ class AdaGM(nn.Module):
             trail = Trail(*map(torch.cat, zip(*trails, strict=True)))
             reading = self.decoder.read(torch.cat(states), trail, owners[rows], memory)
 
-        # Equation 4 at the targets alone: the extended distribution is never built.
+        # Equation 4 at the targets alone: the extended distribution is never built. It is taken in
+        # logarithms, or a word that a fine-tuned model all but rules out would get no gradient.
         targets = batch.targets.T[real.T]
         in_vocabulary = targets < self.generated
-        generated = self._vocabulary_probs(reading, targets * in_vocabulary) * in_vocabulary
+        generated = self._vocabulary_log_probs(reading, targets * in_vocabulary)
         copied = (reading.attention * (batch.slots[owners[rows]] == targets[:, None])).sum(1)
-        gate = self.decoder.generating(reading, inputs)[:, 0]
-        return -torch.log(torch.lerp(copied, generated, gate) + 1e-12)
+        gate = self.decoder.gate_logits(reading, inputs)[:, 0]
+        return -torch.logaddexp(
+            functional.logsigmoid(gate) + generated.masked_fill(~in_vocabulary, -torch.inf),
+            functional.logsigmoid(-gate) + copied.clamp(min=1e-30).log(),
+        )
 
     def _unroll(
         self, inputs: Sequence[Tensor], previous: Tensor, owners: Tensor, memory: Memory
@@ -80,7 +84,7 @@ class AdaGM(nn.Module):
             past = past.after(states, reading.attention)
             yield reading
 
-    def _vocabulary_probs(self, reading: Reading, targets: Tensor) -> Tensor:
+    def _vocabulary_log_probs(self, reading: Reading, targets: Tensor) -> Tensor:
         table = self.embedding.weight
         if self.training and self.recipe.softmax_samples:
             sample = WordSample.draw(targets, self.generated, self.recipe.softmax_samples)
@@ -88,7 +92,7 @@ class AdaGM(nn.Module):
             targets = torch.searchsorted(sample.words, targets)
         else:
             logits = self.decoder.logits(reading, table)
-        return logits.log_softmax(1).gather(1, targets[:, None])[:, 0].float().exp()
+        return logits.log_softmax(1).gather(1, targets[:, None])[:, 0].float()
 
     def input_ids(self, slots: Tensor, ids: Tensor) -> Tensor:
         """What the decoder reads after `slots` [R], given each row's document's `ids` [R, L]."""

@@ -106,10 +106,10 @@ class Decoder(nn.Module):
         energies: Tensor = self.energy(keys.add_(queries[:, None]).tanh_())
         return energies[..., 0]
 
-    def generating(self, reading: Reading, inputs: Tensor) -> Tensor:
-        """[R, 1]: the chance of generating rather than copying, given the GRU's `inputs`."""
+    def gate_logits(self, reading: Reading, inputs: Tensor) -> Tensor:
+        """[R, 1]: the log-odds of generating rather than copying, given the GRU's `inputs`."""
         gate: Tensor = self.gate(torch.cat([reading.joined, inputs], dim=1))
-        return gate.float().sigmoid()
+        return gate.float()
 
     def logits(self, reading: Reading, table: Tensor, words: Tensor | slice = _ALL) -> Tensor:
         """[R, words], of the words that can be generated. `table` holds the embeddings."""

@@ -46,10 +46,8 @@ class TorchStepper:
         past = self._past.select(parents) if self._past else None
         reading = decoder.read(self._states, trail, owners, self._memory, past)
         self._past = past.after(self._states, reading.attention) if past else None
-        gate, logits = (
-            decoder.generating(reading, inputs),
-            decoder.logits(reading, model.embedding.weight),
-        )
+        gate = decoder.gate_logits(reading, inputs).sigmoid()
+        logits = decoder.logits(reading, model.embedding.weight)
         generating = functional.pad(logits.softmax(1) * gate, (0, slots.size(1)))
         return generating.scatter_add(1, slots, reading.attention * (1 - gate)), reading.attention
 
