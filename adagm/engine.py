@@ -31,17 +31,23 @@ class Engine:
 
     def _batches(self, jobs: Iterable[Job]) -> Iterator[list[Job]]:
         batch: list[Job] = []
-        widest = 0
         for job in sorted(jobs, key=lambda job: (job.plan.options.decoder, len(job.source.ids))):
-            size = max(len(job.source.ids), job.plan.search.beam_size * _TOKENS_PER_BEAM)
-            full = (len(batch) + 1) * max(widest, size) > self.batch_tokens
-            if batch and (full or job.plan.options.decoder != batch[0].plan.options.decoder):
+            if batch and not self._may_join(job, batch):
                 yield batch
-                batch, widest = [], 0
+                batch = []
             batch.append(job)
-            widest = max(widest, size)
         if batch:
             yield batch
+
+    def _may_join(self, longest: Job, batch: Sequence[Job]) -> bool:
+        length = len(longest.source.ids)
+        beams = max(job.plan.search.beam_size for job in (longest, *batch))
+        padding = sum(length - len(job.source.ids) for job in batch)
+        return (
+            longest.plan.options.decoder == batch[0].plan.options.decoder
+            and (len(batch) + 1) * max(length, beams * _TOKENS_PER_BEAM) <= self.batch_tokens
+            and padding <= self.model.device.padding_tokens
+        )
 
     def _run_batch(self, batch: Sequence[Job]) -> None:
         started = time.perf_counter()

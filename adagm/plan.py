@@ -16,7 +16,7 @@ _USUAL_YIELD = 5
 """A list this long fills without a wider search."""
 _LOWEST_FLOOR = 1e-6
 """Ranked answers do not pursue a phrase that is less likely than alpha, or than this."""
-_ROW_COSTS = {"sibling": 4, "bsdar": 10, "greedy": 60}
+_ROW_COSTS = {"sibling": 1.5, "bsdar": 4, "greedy": 60}
 """The work for each of `beam_size`, beside 1 for the batched beam searches."""
 
 

@@ -21,9 +21,9 @@ from model_export.step_graph import state_names, step_graph
 from training.trained import Trained, is_bundle
 
 DECODERS = {
-    "adaptive": SearchDefaults(beam_size=24, alpha=0.006),
-    "parallel": SearchDefaults(beam_size=24, alpha=0.006),
-    "beam": SearchDefaults(beam_size=24),
+    "adaptive": SearchDefaults(beam_size=16, alpha=0.006),
+    "parallel": SearchDefaults(beam_size=16, alpha=0.006),
+    "beam": SearchDefaults(beam_size=20),
     "sibling": SearchDefaults(beam_size=50),
     "bsdar": SearchDefaults(beam_size=50),
 }

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -27,6 +28,11 @@ class Device:
     def batch_tokens(self) -> int:
         """The default budget of padded tokens a batch. A CPU gains no more past its caches."""
         return 32_768 if self.kind == "cuda" else 3_072
+
+    @property
+    def padding_tokens(self) -> float:
+        """How much padding costs as much as a further batch."""
+        return math.inf if self.kind == "cuda" else 300
 
     @property
     def windows_per_turn(self) -> int:
