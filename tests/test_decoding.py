@@ -36,9 +36,14 @@ def plain_adaptive(next_probs, search):
     return sorted(finished, key=lambda phrase: -phrase[1])
 
 
-def assert_same(decoded, expected):
-    assert [h.slots for h in decoded.hypotheses] == [phrase for phrase, _ in expected]
-    assert [h.prob for h in decoded.hypotheses] == pytest.approx([p for _, p in expected], rel=1e-3)
+def assert_same(decoded, expected, least=0.0):
+    found, expected = (
+        [h for h in each if h[1] >= least] for each in (decoded.hypotheses, expected)
+    )
+    assert [phrase for phrase, _ in found] == [phrase for phrase, _ in expected]
+    assert [p for _, p in found] == pytest.approx(
+        [p for _, p in expected], rel=1e-3, abs=least / 10
+    )
 
 
 searches = st.builds(
@@ -137,4 +142,5 @@ def test_the_search_on_onnx_runtime_is_the_plain_one(toy_bundle, device):
                 step = alone.step(zero, zero, zero + slot, 10**6)
             return step.top_probs[0, np.argsort(step.top_slots[0])]
 
-        assert_same(found, plain_adaptive(next_probs, search))
+        # A copy gate near 1 is only good to about 1e-7 in single precision.
+        assert_same(found, plain_adaptive(next_probs, search), least=1e-5)
