@@ -13,6 +13,7 @@ from tests.corpus import papers, write_lines
 from training.corpus import make_example
 from training.recipe import RECIPES, load_recipe
 from training.run import Run, load_checkpoint
+from training.team import joined_team
 from training.trained import Trained
 
 
@@ -38,6 +39,12 @@ def test_a_run_learns_and_leaves_a_plot(toy_run):
     history = progress(toy_run).history
     assert history[-1].valid_loss < 0.6 < history[0].valid_loss
     assert Run(toy_run).plot.read_bytes().startswith(b"\x89PNG")
+
+
+def test_training_leaves_denormal_numbers_working():
+    with joined_team(cuda=False):
+        pass
+    assert sys.float_info.min / 2 > 0
 
 
 def test_a_killed_run_resumes_to_the_same_weights(tmp_path, data_flags):

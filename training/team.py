@@ -63,6 +63,7 @@ def joined_team(cuda: bool) -> Iterator[Team]:
     try:
         yield Team(rank, size, device)
     finally:
+        torch.set_flush_denormal(False)  # it would change all later arithmetic on this thread
         if size > 1:
             distributed.destroy_process_group()
 
