@@ -213,7 +213,7 @@ def test_flags_override_the_usual_names(tmp_path):
         ("a.csv", b"Nr,Inhalt\n1,x\n", "no title or abstract column among 'Nr', 'Inhalt'"),
         ("a.csv", b"Abstract,ABSTRACT\nx,y\n", "could each be the text"),
         ("a.csv", b"", "empty"),
-        ("a.jsonl.gz", gzip.compress(LINES.encode())[:30], "cannot be read"),
+        ("a.jsonl.gz", gzip.compress(LINES.encode(), mtime=0)[:30], "cannot be read"),
         ("a.txt", b"FN Clarivate Analytics Web of Science\nVR 1.0\n", "export as RIS"),
         ("a.docx", b"PK\x03\x04", "does not read .docx"),
         ("a.bin", bytes(40) + bytes(range(256)) * 4, "binary"),
