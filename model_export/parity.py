@@ -49,7 +49,7 @@ def check_parity(model: AdaGM, network: Network) -> float:
 
 def _random_source(model: AdaGM, length: int, random: np.random.Generator) -> Source:
     """Words that repeat, of all three kinds: generated, only embedded, and unknown."""
-    size = model.embedding.num_embeddings
+    size = len(model.embedding.weight)
     common, rare = (random.integers(len(SPECIALS), limit, 8) for limit in (model.generated, size))
     ids = random.choice([UNKNOWN, *common, *rare], length)
     _, first, inverse = np.unique(ids, return_index=True, return_inverse=True)

@@ -2,6 +2,7 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 import torch
 
@@ -10,7 +11,10 @@ from adagm.formats.records import Record
 from benchmarks.server import ADAGM
 from tests.commands import adagm, start, until
 from tests.corpus import papers, write_lines
-from training.corpus import make_example
+from training.averaging import Average
+from training.batches import make_batch
+from training.corpus import Corpus, make_example
+from training.model import AdaGM
 from training.recipe import RECIPES, load_recipe
 from training.run import Run, load_checkpoint
 from training.team import joined_team
@@ -48,7 +52,7 @@ def test_training_leaves_denormal_numbers_working():
 
 
 def test_a_killed_run_resumes_to_the_same_weights(tmp_path, data_flags):
-    recipe = recipe_file(tmp_path, "toy", epochs=5, validate_every=4)
+    recipe = recipe_file(tmp_path, "toy", epochs=5, validate_every=4, averaged_updates=3)
     flags = ["train", "--recipe", recipe, *data_flags, "--processes", 1, "--device", "cpu"]
     whole, killed = tmp_path / "whole", tmp_path / "killed"
     adagm(*flags, "--out", whole)
@@ -59,6 +63,35 @@ def test_a_killed_run_resumes_to_the_same_weights(tmp_path, data_flags):
     assert progress(killed).step < progress(whole).step
     adagm("train", "--out", killed, "--resume", "--processes", 1, "--device", "cpu")
     torch.testing.assert_close(*(load_checkpoint(Run(run).last)[0] for run in (whole, killed)))
+
+
+def test_pretrained_vectors_and_averaging_end_in_a_plain_model(tmp_path, data_flags, monkeypatch):
+    def word_vectors(repository, words, size):
+        return np.random.default_rng(0).normal(0, 0.2, (len(words), 2 * size)).astype(np.float32)
+
+    monkeypatch.setattr("training.preparation.word_vectors", word_vectors)
+    changes = {"epochs": 3, "averaged_updates": 4, "pretrained_embeddings": '"some/encoder"'}
+    recipe, run = recipe_file(tmp_path, "toy", **changes), Run(tmp_path / "run")
+    adagm("train", "--recipe", recipe, *data_flags, "--out", run.folder, "--processes", 1)
+    last, trained = load_checkpoint(run.last)[0], Trained.load(run.folder)
+    assert progress(run.folder).since_best() == 0
+
+    vectors = torch.from_numpy(word_vectors("", trained.lexicon.vocabulary.units, 16))
+    assert torch.equal(last["embedding.vectors"], vectors)
+    mean = AdaGM(trained.recipe.model, trained.lexicon.vocabulary, vectors)
+    mean.load_state_dict({k: last.get(f"average/{k}", last[k]) for k in mean.state_dict()})
+    assert not torch.equal(mean.embedding.projection, last["embedding.projection"])
+    batch = make_batch(Corpus.load(run.corpus("valid")), range(4), trained.lexicon, vectors.device)
+    torch.testing.assert_close(trained.model(batch), mean.eval()(batch))
+
+
+def test_the_average_follows_about_its_span_of_updates(toy_run):
+    model = Trained.load(toy_run).model
+    average, bias = Average(model, span=20), model.decoder.gate.bias
+    for step in range(1, 1001):
+        bias.data.fill_(step)
+        average.update(step)
+    assert average.model.decoder.gate.bias.item() == pytest.approx(1000 - 19, abs=0.01)
 
 
 def test_own_processes_and_torchrun_train_alike(tmp_path, data_flags):

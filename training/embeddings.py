@@ -1,4 +1,4 @@
-"""Starting embeddings from a pretrained sentence encoder: each word alone, mean-pooled, PCA."""
+"""Word vectors from a pretrained sentence encoder: each word alone, mean-pooled, PCA."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,8 @@ _BATCH = 512
 _SCALE = 0.2
 
 
-def pretrained_embeddings(repository: str, words: Sequence[str], size: int) -> NDArray[np.float32]:
+def word_vectors(repository: str, words: Sequence[str], size: int) -> NDArray[np.float32]:
+    """All principal components, the largest first. The first `size` have an embedding's scale."""
     try:
         files = [
             hf_hub_download(repository, name) for name in ("tokenizer.json", "onnx/model.onnx")
@@ -45,6 +46,6 @@ def pretrained_embeddings(repository: str, words: Sequence[str], size: int) -> N
     vectors -= vectors.mean(axis=0)
     if size > vectors.shape[1]:
         raise InputError(f"{repository} has {vectors.shape[1]} dimensions, fewer than {size}")
-    reduced = vectors @ np.linalg.eigh(vectors.T @ vectors).eigenvectors[:, ::-1][:, :size]
-    scaled: NDArray[np.float32] = (reduced * (_SCALE / reduced.std())).astype(np.float32)
+    turned = vectors @ np.linalg.eigh(vectors.T @ vectors).eigenvectors[:, ::-1]
+    scaled: NDArray[np.float32] = (turned * (_SCALE / turned[:, :size].std())).astype(np.float32)
     return scaled

@@ -14,10 +14,11 @@ from tqdm import tqdm
 
 from adagm.errors import AdagmError
 from adagm.text.lexicon import Lexicon
+from training.averaging import Average
 from training.batches import Noise, epoch_batches, make_batch
 from training.corpus import Corpus
 from training.model import AdaGM
-from training.optimiser import PREFIX, Optimiser
+from training.optimiser import Optimiser
 from training.run import Point, Run, load_checkpoint, save_checkpoint
 from training.team import Team
 
@@ -37,8 +38,11 @@ class Trainer:
         self.steps_per_epoch = math.ceil(len(self.train) / self.recipe.batch_size)
 
         tensors, self.progress = load_checkpoint(run.last)
-        self.model = AdaGM(info.recipe.model, self.lexicon.vocabulary).to(team.device)
-        self.model.load_state_dict({k: v for k, v in tensors.items() if not k.startswith(PREFIX)})
+        vectors = tensors.get("embedding.vectors")
+        self.model = AdaGM(info.recipe.model, self.lexicon.vocabulary, vectors).to(team.device)
+        self.model.load_state_dict({name: tensors[name] for name in self.model.state_dict()})
+        self.average = Average(self.model, self.recipe.averaged_updates)
+        self.average.restore(tensors)
         self.optimiser = Optimiser(self.model, self.recipe)
         self.optimiser.restore(tensors)
         self.replica: nn.Module = self.model
@@ -61,6 +65,7 @@ class Trainer:
                 clock = now
                 losses.append(loss)
                 progress.step += 1
+                self.average.update(progress.step)
                 progress.documents += len(documents)
                 progress.seconds += seconds
                 bar.set_postfix_str(f"loss {np.mean(losses[-50:]):.3f}", refresh=False)
@@ -131,11 +136,11 @@ class Trainer:
     def _validate(self, train_loss: float) -> None:
         progress, team = self.progress, self.team
         sums = torch.zeros(2, device=team.device)
-        self.model.eval()
+        model = self.average.model.eval()
         batches = epoch_batches(self.valid, self.recipe.batch_size, (0,))
         for documents in batches[team.rank :: team.size]:
-            sums += self._loss(self.model, self.valid, documents.tolist())
-        self.model.train()
+            sums += self._loss(model, self.valid, documents.tolist())
+        model.train()
         total, words = team.total(*sums.tolist())
         progress.history.append(
             Point(step=progress.step, train_loss=train_loss, valid_loss=total / words)
@@ -150,9 +155,9 @@ class Trainer:
                 sys.stderr,
             )
             if not progress.since_best():
-                save_checkpoint(self.run.best, self.model.state_dict(), progress)
+                save_checkpoint(self.run.best, model.plain_weights(), progress)
 
     def _save(self) -> None:
         if self.team.leads:
             tensors = self.model.state_dict() | dict(self.optimiser.tensors())
-            save_checkpoint(self.run.last, tensors, self.progress)
+            save_checkpoint(self.run.last, tensors | self.average.tensors(), self.progress)

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from training.muon import Muon
 from training.recipe import TrainingRecipe
 
-PREFIX = "optimiser/"
+_PREFIX = "optimiser/"
 
 
 class Optimiser:
@@ -16,7 +16,7 @@ class Optimiser:
 
     def __init__(self, model: nn.Module, recipe: TrainingRecipe) -> None:
         self._names: dict[Tensor, str] = {
-            parameter: name for name, parameter in model.named_parameters()
+            p: name for name, p in model.named_parameters() if p.requires_grad
         }
         self._clip_norm = recipe.clip_norm
         tables = {module.weight for module in model.modules() if isinstance(module, nn.Embedding)}
@@ -42,12 +42,12 @@ class Optimiser:
         for part in self._parts:
             for parameter, state in part.state.items():
                 for key, tensor in state.items():
-                    yield f"{PREFIX}{self._names[parameter]}/{key}", tensor
+                    yield f"{_PREFIX}{self._names[parameter]}/{key}", tensor
 
     def restore(self, tensors: Mapping[str, Tensor]) -> None:
         for part in self._parts:
             for parameter in part.param_groups[0]["params"]:
-                prefix = f"{PREFIX}{self._names[parameter]}/"
+                prefix = f"{_PREFIX}{self._names[parameter]}/"
                 for name, tensor in tensors.items():
                     if name.startswith(prefix):
                         part.state[parameter][name.removeprefix(prefix)] = tensor.to(

@@ -14,7 +14,7 @@ from adagm.runtime.bundle import RANKER, Bundle
 from adagm.text.lexicon import Lexicon
 from adagm.text.vocabulary import UNKNOWN, Vocabulary
 from training.corpus import CorpusBuilder, make_example
-from training.embeddings import pretrained_embeddings
+from training.embeddings import word_vectors
 from training.lexicon import build_phrasebook, build_vocabulary
 from training.model import AdaGM
 from training.run import Progress, Run, RunInfo, save_checkpoint
@@ -37,14 +37,14 @@ def prepare(run: Run, info: RunInfo) -> None:
     phrasebook = build_phrasebook(train, speller, corpus, base.lexicon.phrasebook if base else None)
 
     torch.manual_seed(recipe.training.seed)
-    model = AdaGM(recipe.model, vocabulary)
-    if base:
-        _inherit(model, vocabulary, base)
-    elif repository := recipe.training.pretrained_embeddings:
+    vectors = None
+    if not base and (repository := recipe.training.pretrained_embeddings):
         usual = speller.units()
         words = [usual.get(unit, unit) for unit in vocabulary.units]
-        table = pretrained_embeddings(repository, words, recipe.model.embedding_size)
-        model.embedding.weight.data.copy_(torch.from_numpy(table))
+        vectors = torch.from_numpy(word_vectors(repository, words, recipe.model.embedding_size))
+    model = AdaGM(recipe.model, vocabulary, vectors)
+    if base:
+        _inherit(model, vocabulary, base)
 
     run.folder.mkdir(parents=True, exist_ok=True)
     if info.init:

@@ -75,6 +75,8 @@ class TrainingRecipe(_Section):
     schedule: Literal["halving", "linear"]
     optimiser: Literal["adam", "muon"] = "adam"
     weight_decay: NonNegativeFloat = 0.0
+    averaged_updates: NonNegativeInt = 0
+    """Validate and export a moving average of the weights over about this many updates."""
     clip_norm: PositiveFloat = 1.0
     validate_every: PositiveInt
     """Updates between validations. One also ends each epoch."""
@@ -83,7 +85,7 @@ class TrainingRecipe(_Section):
     mixed_precision: bool = False
     """Compute in bfloat16 where the hardware has it."""
     pretrained_embeddings: str = ""
-    """A Hugging Face repository with an ONNX sentence encoder to start the embeddings from."""
+    """A Hugging Face repository with an ONNX sentence encoder for the embeddings to rest on."""
     absent_weight: PositiveFloat = 1.0
     """What an absent label counts for in the loss, beside 1 for a present one."""
     unknown_rate: float = Field(0.0, ge=0, lt=1)

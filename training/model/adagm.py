@@ -11,18 +11,33 @@ from training.batches import Batch
 from training.model.correlation import Past
 from training.model.decoder import Decoder, Reading, Trail
 from training.model.encoder import Encoder, Memory
+from training.model.pretrained import PretrainedEmbedding
 from training.model.sampling import WordSample
 from training.recipe import ModelRecipe
 
 
 class AdaGM(nn.Module):
-    def __init__(self, recipe: ModelRecipe, vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, recipe: ModelRecipe, vocabulary: Vocabulary, vectors: Tensor | None = None
+    ) -> None:
+        """While it trains, its embeddings may rest on pretrained `vectors`, one for each unit."""
         super().__init__()
         self.recipe, self.generated = recipe, vocabulary.generated
-        self.embedding = nn.Embedding(len(vocabulary), recipe.embedding_size)
+        self.embedding: nn.Embedding | PretrainedEmbedding
+        if vectors is None:
+            self.embedding = nn.Embedding(len(vocabulary), recipe.embedding_size)
+        else:
+            self.embedding = PretrainedEmbedding(vectors, recipe.embedding_size)
         self.encoder = Encoder(recipe)
         self.decoder = Decoder(recipe, vocabulary.generated)
-        nn.init.uniform_(self.embedding.weight, -0.1, 0.1)
+        if vectors is None:
+            nn.init.uniform_(self.embedding.weight, -0.1, 0.1)
+
+    @torch.no_grad()
+    def plain_weights(self) -> dict[str, Tensor]:
+        """The state of a model without `vectors` that computes the same."""
+        weights = {k: v for k, v in self.state_dict().items() if not k.startswith("embedding.")}
+        return {"embedding.weight": self.embedding.weight} | weights
 
     def forward(self, batch: Batch) -> Tensor:
         """The negative log-probability of every target word (equation 7).
@@ -85,7 +100,7 @@ class AdaGM(nn.Module):
             yield reading
 
     def _vocabulary_log_probs(self, reading: Reading, targets: Tensor) -> Tensor:
-        table = self.embedding.weight
+        table = self.embedding(torch.arange(self.generated, device=targets.device))
         if self.training and self.recipe.softmax_samples:
             sample = WordSample.draw(targets, self.generated, self.recipe.softmax_samples)
             logits = self.decoder.logits(reading, table, sample.words) - sample.log_chances
