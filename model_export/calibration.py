@@ -31,7 +31,7 @@ _PULL = 25.0
 """Strength of the pull towards the prior, in log-likelihood for a squared unit of weight."""
 _FOLDS = 2
 _CUTS = np.geomspace(0.02, 0.8, 100)
-_LIST_LENGTH = 1.2
+_LIST_LENGTH = 1.4
 """The least mean length of a default answer, relative to that of the labels."""
 _LEAST_MERIT = 0.95
 _GROUP = 64

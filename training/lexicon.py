@@ -71,7 +71,9 @@ def build_phrasebook(
     spellings = [
         known[h] if h in known else speller.phrase(i, labels[h]) for i, h in enumerate(hashes)
     ]
-    return replace(book, spellings=spellings)
+    lists = [book.find(label_hashes(corpus, document)) for document in range(len(corpus))]
+    pairs = (base or book).pairs.with_lists([book.hashes[row[row > 0]] for row in lists])
+    return replace(book, spellings=spellings, pairs=pairs)
 
 
 def _count(book: Phrasebook, corpus: Corpus, speller: Speller) -> NDArray[np.int64]:

@@ -16,9 +16,11 @@ from adagm.text.english import STOP_WORDS
 from adagm.text.phrasebook import Phrasebook, keyphraseness
 
 Floats = NDArray[np.float32]
-EVIDENCE = 22
+EVIDENCE = 23
 _FAINT = 0.005
 """Overlapping mass counts from about here, so that a wider search hardly changes a score."""
+_PARTNERS = 20
+_SMOOTHING = 5
 
 
 @dataclass(frozen=True)
@@ -69,8 +71,20 @@ def gather_evidence(
         )
         for rank, candidate in enumerate(candidates)
     ]
-    counts = phrasebook.counts[[candidate.entry for candidate in candidates]].astype(np.float32)
-    return np.concatenate([np.array(rows, np.float32), keyphraseness(counts)], axis=1)
+    entries = np.array([candidate.entry for candidate in candidates])
+    probs = np.array([candidate.prob for candidate in candidates], np.float32)
+    counts = phrasebook.counts[entries].astype(np.float32)
+    company = np.log(_company(entries, probs, phrasebook) + 1e-5) / 3 + 3
+    return np.column_stack([np.array(rows, np.float32), keyphraseness(counts), company])
+
+
+def _company(entries: NDArray[np.intp], probs: Floats, phrasebook: Phrasebook) -> Floats:
+    """The share of authors who list a phrase, of those who list one of the likeliest others."""
+    partners = np.flatnonzero(entries)[:_PARTNERS]
+    hashes, listed = phrasebook.hashes[entries], phrasebook.counts[entries[partners], 0]
+    weights = probs[partners] / (listed + np.float32(_SMOOTHING))
+    company: Floats = phrasebook.pairs.together(hashes, hashes[partners]) @ weights
+    return company
 
 
 def _overlapping_mass(candidates: Sequence[Candidate]) -> tuple[list[float], list[float]]:

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 from safetensors.numpy import load_file, save
 
 from adagm.text.features import token_features
+from adagm.text.pairs import Pairs
 from adagm.text.phrasebook import Phrasebook, phrase_hash
 from adagm.text.source import Source, copy_slots
 from adagm.text.vocabulary import UNKNOWN, Vocabulary, units_of
@@ -63,15 +65,21 @@ class Lexicon:
             "spellings": vocabulary.spellings,
         }
         (folder / VOCABULARY).write_bytes(json.dumps(fields, separators=(",", ":")).encode())
-        arrays = save({"hashes": phrasebook.hashes, "counts": phrasebook.counts})
-        (folder / PHRASE_COUNTS).write_bytes(arrays)
+        arrays: dict[str, NDArray[np.generic]] = {
+            "hashes": phrasebook.hashes,
+            "counts": phrasebook.counts,
+            "pair_keys": phrasebook.pairs.keys,
+            "pair_counts": phrasebook.pairs.counts,
+        }
+        (folder / PHRASE_COUNTS).write_bytes(save(arrays))
         (folder / PHRASE_SPELLINGS).write_bytes("\n".join(phrasebook.spellings).encode())
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         arrays = load_file(folder / PHRASE_COUNTS)
         spellings = (folder / PHRASE_SPELLINGS).read_bytes().decode().split("\n")
+        pairs = Pairs(arrays["pair_keys"], arrays["pair_counts"])
         return cls(
             Vocabulary(**json.loads((folder / VOCABULARY).read_bytes())),
-            Phrasebook(arrays["hashes"], arrays["counts"], spellings),
+            Phrasebook(arrays["hashes"], arrays["counts"], spellings, pairs),
         )

@@ -1,10 +1,12 @@
 """What the training corpus knows about phrases: how often each is used, listed, and how spelt."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
+
+from adagm.text.pairs import Pairs
 
 MIN_LISTED = 2
 """A phrase that fewer documents list is unknown."""
@@ -39,6 +41,7 @@ class Phrasebook:
     counts: NDArray[np.uint16]
     """Documents that [list it, contain it, do both], capped at 65,535."""
     spellings: Sequence[str]
+    pairs: Pairs = field(default_factory=Pairs.none)
 
     def find(self, hashes: NDArray[np.uint64]) -> NDArray[np.intp]:
         """Each phrase's entry, or 0."""
