@@ -66,6 +66,14 @@ def test_bundle_to_torch_to_bundle_changes_nothing(toy_bundle, tmp_path):
     assert Bundle.open(tmp_path).manifest == Bundle.open(toy_bundle).manifest
 
 
+def test_default_names_the_shipped_bundle_unless_it_is_a_folder(toy_bundle, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert KeyphraseGenerator("default").generate("Heat pumps").keyphrases
+    assert Bundle.open("default").folder == DEFAULT_BUNDLE
+    shutil.copytree(toy_bundle, "default")
+    assert Bundle.open("default").manifest == Bundle.open(toy_bundle).manifest
+
+
 def test_export_leaves_other_folders_alone(toy_run, tmp_path):
     (tmp_path / "thesis.tex").touch()
     assert "is not a bundle" in adagm("export", toy_run, "--out", tmp_path, status=1).stderr

@@ -7,13 +7,13 @@ import click
 from adagm.cli.flags import (
     PATH,
     ListingCommand,
-    bundle_path,
     device_flag,
     layout_flags,
     needing,
     skip_bad_flag,
 )
 from adagm.formats.records import Layout
+from adagm.runtime.bundle import bundle_path
 
 
 @click.command(cls=ListingCommand)

@@ -13,7 +13,6 @@ from adagm.errors import MissingExtraError
 from adagm.formats.reading import READERS
 from adagm.formats.records import Layout
 from adagm.options import DecoderName, Include, Options
-from adagm.runtime.bundle import DEFAULT_BUNDLE
 from adagm.runtime.devices import DeviceChoice
 
 Command = Callable[..., None]
@@ -46,11 +45,6 @@ _LAYOUT_KINDS: dict[str, dict[str, Any]] = {
     "encoding": {"help": "Default: UTF-8, UTF-16 or Windows-1252, as found."},
     "sheet": {"help": "The sheet of an xlsx file."},
 }
-
-
-def bundle_path(path: Path) -> Path:
-    """Where a bundle is to be built upon, "default" names the shipped one."""
-    return DEFAULT_BUNDLE if path == Path("default") and not path.exists() else path
 
 
 def request_flags(command: Command) -> Command:

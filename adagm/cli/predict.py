@@ -71,9 +71,10 @@ def predict(
     """
     if not files and sys.stdin.isatty():
         raise click.UsageError("name a file or a folder, or pipe text in")
-    manifest = Bundle.open(model).manifest
+    bundle = Bundle.open(model)
+    manifest = bundle.manifest
     Plan.make(options, manifest)  # refuses options that the model cannot apply, before any work
-    tagger = ChunkTagger(model and model.resolve(), device, 1, options)
+    tagger = ChunkTagger(model and bundle.folder.resolve(), device, 1, options)
     run = partial(on_ray, address=ray) if ray else on_cores
     runner = partial(run, tagger=tagger, workers=workers)
     out = None if out == _STDIN else out

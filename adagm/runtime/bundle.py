@@ -54,12 +54,17 @@ class Bundle:
 
     @classmethod
     def open(cls, folder: str | Path | None = None) -> Self:
-        folder = DEFAULT_BUNDLE if folder is None else Path(folder)
+        folder = DEFAULT_BUNDLE if folder is None else bundle_path(Path(folder))
         manifest = read_versioned(folder / MANIFEST, Manifest, FORMAT_VERSION, "bundle")
         for name, checksum in checksums(folder, FILES).items():
             if checksum != manifest.checksums.get(name):
                 raise BundleError(f"{folder / name} is damaged: its checksum is not the manifest's")
         return cls(folder, manifest)
+
+
+def bundle_path(path: Path) -> Path:
+    """The name "default" stands for the shipped bundle, unless the user has such a folder."""
+    return DEFAULT_BUNDLE if path == Path("default") and not path.exists() else path
 
 
 def checksums(folder: Path, names: Iterable[str]) -> dict[str, str]:
