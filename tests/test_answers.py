@@ -52,6 +52,16 @@ def test_no_phrase_dangles_or_crosses_a_sentence_end(generator):
         assert not set(phrase.text) & set(".,<>")
 
 
+@pytest.mark.parametrize("decoder", ["sibling", "bsdar"])
+def test_longer_siblings_do_not_crowd_out_the_likeliest_phrase(generator, decoder):
+    text = (
+        "We compare air-source heat pumps with gas boilers in 400 homes. Heat pumps cut carbon "
+        "emissions by half, and thermal storage lowers peak demand."
+    )
+    found = texts(generator, text, title="Heat pumps in cold climates", decoder=decoder)
+    assert found[0].lower() == "heat pumps"
+
+
 def test_a_listed_term_may_begin_on_a_stop_word(generator):
     text = "We apply least squares to in situ hybridization. "
     text += "Least squares suits in situ hybridization."

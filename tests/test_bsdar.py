@@ -95,8 +95,9 @@ def test_the_batched_search_over_top_k_is_the_plain_one(decoder, batch):
     decoded = DECODERS[decoder](TinyModel(documents, WORDS), each)
     for document, search, found in zip(documents, each, decoded, strict=True):
         expected = plain_search(document, search, decoder == "bsdar")
-        assert [hypothesis.slots for hypothesis in found.hypotheses] == expected
+        assert [hypothesis.slots for hypothesis in found.hypotheses[: found.listed]] == expected
         for phrase, prob in found.hypotheses[:3]:  # the network's own, without rewards
             steps = enumerate((*phrase, END))
             own = [probs_after(document, phrase[:i], WORDS)[slot] for i, slot in steps]
             assert prob == pytest.approx(np.prod(own))
+        assert len({slots for slots, _ in found.hypotheses}) == len(found.hypotheses)

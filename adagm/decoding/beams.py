@@ -30,7 +30,7 @@ class Hypothesis(NamedTuple):
 @dataclass(slots=True)
 class Decoded:
     hypotheses: list[Hypothesis] = field(default_factory=list)
-    """Every phrase that ended, in the decoder's own order."""
+    """The decoder's own list, in its order, and then other phrases that ended."""
     listed: int = 0
     """How many of them the paper would return."""
     width: int = 0

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from heapq import nlargest
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
@@ -82,9 +83,11 @@ def search_siblings(choose: Chooser, searches: Sequence[Search]) -> list[Decoded
             live = [beam for beam in ranked if beam.slots[-1] != END][: widths[owner]]
             decoded[owner].width = max(decoded[owner].width, len(live))
             beams += live
-    for outcome, phrases in zip(decoded, ended, strict=True):
-        outcome.hypotheses = rerank(phrases)
-        outcome.listed = len(outcome.hypotheses)
+    for outcome, phrases, search in zip(decoded, ended, searches, strict=True):
+        listed = rerank(phrases)
+        # Re-ranking can drop the likeliest phrase of all for five longer ones that begin like it.
+        likeliest = map(_hypothesis, nlargest(search.beam_size, phrases, attrgetter("prob")))
+        outcome.hypotheses, outcome.listed = list(dict.fromkeys([*listed, *likeliest])), len(listed)
     return decoded
 
 
@@ -112,5 +115,9 @@ def rerank(ended: Iterable[Beam]) -> list[Hypothesis]:
         parents.add(phrase[:-1])
         first_words[phrase[0]] += 1
         if first_words[phrase[0]] <= _PER_FIRST_WORD:
-            kept.append(Hypothesis(phrase, beam.prob))
+            kept.append(_hypothesis(beam))
     return kept[:MOST_HYPOTHESES]
+
+
+def _hypothesis(ended: Beam) -> Hypothesis:
+    return Hypothesis(ended.slots[:-1], ended.prob)
