@@ -15,6 +15,7 @@ from training.averaging import Average
 from training.batches import make_batch
 from training.corpus import Corpus, make_example
 from training.model import AdaGM
+from training.model.pretrained import PretrainedEmbedding
 from training.recipe import RECIPES, load_recipe
 from training.run import Run, load_checkpoint
 from training.team import joined_team
@@ -65,10 +66,11 @@ def test_a_killed_run_resumes_to_the_same_weights(tmp_path, data_flags):
     torch.testing.assert_close(*(load_checkpoint(Run(run).last)[0] for run in (whole, killed)))
 
 
-def test_pretrained_vectors_and_averaging_end_in_a_plain_model(tmp_path, data_flags, monkeypatch):
-    def word_vectors(repository, words, size):
-        return np.random.default_rng(0).normal(0, 0.2, (len(words), 2 * size)).astype(np.float32)
+def word_vectors(repository, words, size):
+    return np.random.default_rng(0).normal(0, 0.2, (len(words), 2 * size)).astype(np.float32)
 
+
+def test_pretrained_vectors_and_averaging_end_in_a_plain_model(tmp_path, data_flags, monkeypatch):
     monkeypatch.setattr("training.preparation.word_vectors", word_vectors)
     changes = {"epochs": 3, "averaged_updates": 4, "pretrained_embeddings": '"some/encoder"'}
     recipe, run = recipe_file(tmp_path, "toy", **changes), Run(tmp_path / "run")
@@ -224,6 +226,31 @@ def test_fine_tuning_takes_in_new_words_and_keeps_the_old(tmp_path, toy_bundle):
     assert answer.keyphrases[0].text == "Quuxology"
 
 
+@pytest.mark.parametrize("pretrained", ["", "some/encoder"])
+def test_further_training_keeps_the_weights_and_counts_no_document_twice(
+    tmp_path, toy_bundle, data_flags, monkeypatch, pretrained
+):
+    monkeypatch.setattr("training.preparation.word_vectors", word_vectors)
+    changes = {"epochs": 1, "learning_rate": 1e-9, "pretrained_embeddings": f'"{pretrained}"'}
+    flags = ["--recipe", recipe_file(tmp_path, "toy", **changes), *data_flags, "--processes", 1]
+    adagm("train", "--weights", toy_bundle, *flags, "--out", tmp_path / "run")
+    before, after = Trained.load(toy_bundle), Trained.load(tmp_path / "run")
+    assert np.array_equal(before.lexicon.phrasebook.counts, after.lexicon.phrasebook.counts)
+    for name, weight in before.model.state_dict().items():
+        rows = slice(before.model.generated if pretrained and name == "embedding.weight" else None)
+        torch.testing.assert_close(after.model.state_dict()[name][rows], weight[rows])
+
+
+def test_an_untrusted_row_gives_way_to_what_its_vector_predicts():
+    random = torch.Generator().manual_seed(0)
+    vectors, projection = (torch.randn(*size, generator=random) for size in ((50, 8), (8, 4)))
+    trust = (torch.arange(50) < 30).float()
+    noise = (1 - trust[:, None]) * torch.randn(50, 4, generator=random)
+    embedding = PretrainedEmbedding(vectors, 4)
+    embedding.imitate(vectors @ projection + noise, trust)
+    torch.testing.assert_close(embedding.weight, vectors @ projection, atol=1e-4, rtol=0)
+
+
 def test_bad_records_are_named_by_file_and_line(tmp_path, data_flags):
     bad = write_lines(tmp_path / "bad.jsonl", papers(2))
     bad.write_text(bad.read_text() + '{"title": "cut off\n{"title": "no labels"}\n')
@@ -239,6 +266,8 @@ def test_bad_records_are_named_by_file_and_line(tmp_path, data_flags):
     [
         ((), "pass --resume"),
         (("--resume", "--recipe", "paper"), "another --recipe"),
+        (("--resume", "--weights", "default"), "another --weights"),
+        (("--resume", "--weights", "default", "--init", "default"), "not both"),
         (("--resume", "--recipe", "x"), "no recipe 'x'"),
     ],
 )

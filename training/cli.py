@@ -20,7 +20,8 @@ from adagm.runtime.bundle import bundle_path
 @click.option(
     "--recipe",
     metavar="NAME|FILE",
-    help="A built-in recipe or a TOML file. Default: compact, or finetune with --init.",
+    help="A built-in recipe or a TOML file. Default: compact; finetune with --init; "
+    "compact-long with --weights.",
 )
 @click.option(
     "--train",
@@ -45,6 +46,12 @@ from adagm.runtime.bundle import bundle_path
     help="Fine-tune this bundle; 'default' is the shipped one.",
 )
 @click.option(
+    "--weights",
+    type=PATH,
+    metavar="BUNDLE",
+    help="Start from this bundle's weights alone, to train it further on the same documents.",
+)
+@click.option(
     "--minutes",
     type=click.FloatRange(0, min_open=True),
     help="A time budget for the updates, across resumes.",
@@ -61,6 +68,7 @@ def train(
     out: Path,
     resume: bool,
     init: Path | None,
+    weights: Path | None,
     minutes: float | None,
     seed: int | None,
     processes: int | None,
@@ -77,6 +85,7 @@ def train(
         train_files,
         valid_files,
         init and bundle_path(init),
+        weights and bundle_path(weights),
         minutes,
         seed,
         layout,

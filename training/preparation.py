@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 import torch
 from tqdm import tqdm
 
@@ -13,38 +14,42 @@ from adagm.formats.reading import read_labelled
 from adagm.runtime.bundle import RANKER, Bundle
 from adagm.text.lexicon import Lexicon
 from adagm.text.vocabulary import UNKNOWN, Vocabulary
-from training.corpus import CorpusBuilder, make_example
+from training.corpus import Corpus, CorpusBuilder, make_example
 from training.embeddings import word_vectors
 from training.lexicon import build_phrasebook, build_vocabulary
 from training.model import AdaGM
+from training.model.pretrained import PretrainedEmbedding
 from training.run import Progress, Run, RunInfo, save_checkpoint
 from training.spelling import Speller
 from training.trained import Trained
 
 _OUTPUT_LAYER = ("decoder.tied_bias", "decoder.output.weight", "decoder.output.bias")
+_HALF_TRUSTED_COUNT = 200
+"""What a trained table holds for a word with far fewer occurrences is mostly noise."""
 
 
 def prepare(run: Run, info: RunInfo) -> None:
     recipe = info.recipe
-    base = Trained.from_bundle(Bundle.open(info.init)) if info.init else None
+    bundle = info.init or info.weights
+    base = Trained.from_bundle(Bundle.open(bundle)) if bundle else None
+    # A lexicon that had counted these documents before would give their labels away.
+    kept = base.lexicon if base and info.init else None
     valid = _collect(info.valid, info, "validation")
     train = _collect(info.train, info, "training")
     speller = Speller(train)
-    vocabulary = build_vocabulary(
-        train, speller, recipe.data, base.lexicon.vocabulary if base else None
-    )
+    vocabulary = build_vocabulary(train, speller, recipe.data, kept.vocabulary if kept else None)
     corpus = train.build(vocabulary)
-    phrasebook = build_phrasebook(train, speller, corpus, base.lexicon.phrasebook if base else None)
+    phrasebook = build_phrasebook(train, speller, corpus, kept.phrasebook if kept else None)
 
     torch.manual_seed(recipe.training.seed)
     vectors = None
-    if not base and (repository := recipe.training.pretrained_embeddings):
+    if not kept and (repository := recipe.training.pretrained_embeddings):
         usual = speller.units()
         words = [usual.get(unit, unit) for unit in vocabulary.units]
         vectors = torch.from_numpy(word_vectors(repository, words, recipe.model.embedding_size))
     model = AdaGM(recipe.model, vocabulary, vectors)
     if base:
-        _inherit(model, vocabulary, base)
+        _inherit(model, vocabulary, corpus, base)
 
     run.folder.mkdir(parents=True, exist_ok=True)
     if info.init:
@@ -72,12 +77,21 @@ def _collect(paths: Sequence[Path], info: RunInfo, split: str) -> CorpusBuilder:
     return builder
 
 
-def _inherit(model: AdaGM, vocabulary: Vocabulary, base: Trained) -> None:
+def _inherit(model: AdaGM, vocabulary: Vocabulary, corpus: Corpus, base: Trained) -> None:
     """A new word starts as the unknown word that it was, and as unlikely as the rarest output."""
     old, weights = base.lexicon.vocabulary, base.model.state_dict()
     rows = [old.ids.get(unit, UNKNOWN) for unit in vocabulary.units]
-    weights["embedding.weight"] = weights["embedding.weight"][rows]
-    outputs = torch.arange(vocabulary.generated).clamp(max=old.generated - 1)
+    table = weights.pop("embedding.weight")[rows]
+    if isinstance(model.embedding, PretrainedEmbedding):
+        counts = np.bincount(corpus.type_ids[corpus.tokens], minlength=len(vocabulary))
+        trust = torch.from_numpy(counts / (counts + _HALF_TRUSTED_COUNT)).float()
+        trust[: vocabulary.generated] = 1  # these rows are the output layer too
+        model.embedding.imitate(table, trust)
+    else:
+        model.embedding.load_state_dict({"weight": table})
+    rarest = old.generated - 1
+    generated = vocabulary.units[: vocabulary.generated]
+    outputs = [min(old.ids.get(unit, rarest), rarest) for unit in generated]
     for name in _OUTPUT_LAYER[:1] if base.recipe.model.tied_output else _OUTPUT_LAYER[1:]:
         weights[name] = weights[name][outputs]
-    model.load_state_dict(weights)
+    model.load_state_dict(model.state_dict() | weights)

@@ -30,6 +30,9 @@ class RunInfo(BaseModel):
     """With `skip_bad`, kept so that export reads the files as training did."""
     skip_bad: bool = False
     init: Path | None = None
+    """A bundle whose weights, lexicon and ranker the run starts from."""
+    weights: Path | None = None
+    """A bundle whose weights alone it starts from."""
     minutes: float | None = None
 
 

@@ -29,6 +29,7 @@ class Request:
     train: Sequence[Path] = ()
     valid: Sequence[Path] = ()
     init: Path | None = None
+    weights: Path | None = None
     minutes: float | None = None
     seed: int | None = None
     layout: Layout = field(default_factory=Layout)
@@ -84,7 +85,7 @@ def _set_up(run: Run, request: Request, resume: bool) -> RunInfo:
     info = _describe(request, before)
     if changed := [
         name
-        for name in ("recipe", "train", "valid", "init")
+        for name in ("recipe", "train", "valid", "init", "weights")
         if getattr(info, name) != getattr(before, name)
     ]:
         raise InputError(f"the run in {run.folder} was started with another --{changed[0]}")
@@ -95,12 +96,17 @@ def _set_up(run: Run, request: Request, resume: bool) -> RunInfo:
 def _describe(request: Request, before: RunInfo | None) -> RunInfo:
     if before is None and not (request.train and request.valid):
         raise InputError("a new run needs --train and --valid")
+    if request.init and request.weights:
+        raise InputError("give --init or --weights, not both")
     init = request.init or (before.init if before else None)
+    weights = request.weights or (before.weights if before else None)
     if before and not request.recipe:
         recipe = before.recipe
     else:
-        base = Bundle.open(init).manifest.recipe if init else None
-        recipe = load_recipe(request.recipe or ("finetune" if init else "compact"), base)
+        bundle = init or weights
+        base = Bundle.open(bundle).manifest.recipe if bundle else None
+        usual = "finetune" if init else "compact-long" if weights else "compact"
+        recipe = load_recipe(request.recipe or usual, base)
     seed = before.recipe.training.seed if before and request.seed is None else request.seed
     if seed is not None:
         recipe = recipe.model_copy(
@@ -111,6 +117,7 @@ def _describe(request: Request, before: RunInfo | None) -> RunInfo:
         "train": [path.resolve() for path in request.train],
         "valid": [path.resolve() for path in request.valid],
         "init": init and init.resolve(),
+        "weights": weights and weights.resolve(),
         "minutes": request.minutes,
     }
     kept = dict(before) if before else {"layout": request.layout, "skip_bad": request.skip_bad}

@@ -21,6 +21,13 @@ class PretrainedEmbedding(nn.Module):
         self.own = nn.Embedding(len(vectors), size)
         nn.init.zeros_(self.own.weight)
 
+    @torch.no_grad()
+    def imitate(self, table: Tensor, trust: Tensor) -> None:
+        """Fit the map to `table`. Of what the map misses, each word keeps its share in `trust`."""
+        trust = trust[:, None]
+        self.projection.copy_(torch.linalg.pinv(trust * self.vectors) @ (trust * table))
+        self.own.weight.copy_(trust * (table - self.vectors @ self.projection) / _OWN_RATE)
+
     def forward(self, ids: Tensor) -> Tensor:
         distinct, places = torch.unique(ids, return_inverse=True)
         rows = self.vectors[distinct] @ self.projection + _OWN_RATE * self.own(distinct)
