@@ -63,6 +63,7 @@ def _likeliest(model: Stepper, beams: Sequence[Beam], counts: Sequence[int]) -> 
 def search_siblings(choose: Chooser, searches: Sequence[Search]) -> list[Decoded]:
     decoded = [Decoded() for _ in searches]
     ended: list[list[Beam]] = [[] for _ in searches]
+    offered: list[list[Hypothesis]] = [[] for _ in searches]  # outranked ends too
     beams = [Beam(owner, owner) for owner in range(len(searches))]
     while beams:
         widths = [search.beam_size for search in searches]
@@ -74,6 +75,8 @@ def search_siblings(choose: Chooser, searches: Sequence[Search]) -> list[Decoded
             for row, beam in enumerate(beams)
             for child in _children(beam, row, choices[row], searches[beam.owner])
         ]
+        for beam, options in zip(beams, choices, strict=True):
+            offered[beam.owner] += _ending(beam, options, searches[beam.owner])
         for owner in {beam.owner for beam in beams}:
             decoded[owner].steps += 1
         beams = []
@@ -83,10 +86,10 @@ def search_siblings(choose: Chooser, searches: Sequence[Search]) -> list[Decoded
             live = [beam for beam in ranked if beam.slots[-1] != END][: widths[owner]]
             decoded[owner].width = max(decoded[owner].width, len(live))
             beams += live
-    for outcome, phrases, search in zip(decoded, ended, searches, strict=True):
+    for outcome, phrases, ends, search in zip(decoded, ended, offered, searches, strict=True):
         listed = rerank(phrases)
-        # Re-ranking can drop the likeliest phrase of all for five longer ones that begin like it.
-        likeliest = map(_hypothesis, nlargest(search.beam_size, phrases, attrgetter("prob")))
+        # Either rank can drop the likeliest phrase of all for longer ones that begin like it.
+        likeliest = nlargest(search.beam_size, ends, attrgetter("prob"))
         outcome.hypotheses, outcome.listed = list(dict.fromkeys([*listed, *likeliest])), len(listed)
     return decoded
 
@@ -103,6 +106,12 @@ def _children(beam: Beam, row: int, choices: Iterable[Choice], search: Search) -
     ]
 
 
+def _ending(beam: Beam, choices: Iterable[Choice], search: Search) -> list[Hypothesis]:
+    """The beam as a finished phrase, if it may end here."""
+    probs = (beam.prob * choice.prob for choice in choices if beam.slots and choice.slot == END)
+    return [Hypothesis(beam.slots, prob) for prob in probs if prob > search.floor]
+
+
 def rerank(ended: Iterable[Beam]) -> list[Hypothesis]:
     """By mean log value: one of those that differ in the last word alone, five of a first word."""
     parents: set[tuple[int, ...]] = set()
@@ -115,9 +124,5 @@ def rerank(ended: Iterable[Beam]) -> list[Hypothesis]:
         parents.add(phrase[:-1])
         first_words[phrase[0]] += 1
         if first_words[phrase[0]] <= _PER_FIRST_WORD:
-            kept.append(_hypothesis(beam))
+            kept.append(Hypothesis(phrase, beam.prob))
     return kept[:MOST_HYPOTHESES]
-
-
-def _hypothesis(ended: Beam) -> Hypothesis:
-    return Hypothesis(ended.slots[:-1], ended.prob)
