@@ -63,7 +63,7 @@ def _likeliest(model: Stepper, beams: Sequence[Beam], counts: Sequence[int]) -> 
 def search_siblings(choose: Chooser, searches: Sequence[Search]) -> list[Decoded]:
     decoded = [Decoded() for _ in searches]
     ended: list[list[Beam]] = [[] for _ in searches]
-    offered: list[list[Hypothesis]] = [[] for _ in searches]  # outranked ends too
+    offered: list[list[Beam]] = [[] for _ in searches]  # outranked ends too
     beams = [Beam(owner, owner) for owner in range(len(searches))]
     while beams:
         widths = [search.beam_size for search in searches]
@@ -75,8 +75,9 @@ def search_siblings(choose: Chooser, searches: Sequence[Search]) -> list[Decoded
             for row, beam in enumerate(beams)
             for child in _children(beam, row, choices[row], searches[beam.owner])
         ]
-        for beam, options in zip(beams, choices, strict=True):
-            offered[beam.owner] += _ending(beam, options, searches[beam.owner])
+        for row, beam in enumerate(beams):
+            end = (choice for choice in choices[row] if choice.slot == END)
+            offered[beam.owner] += _children(beam, row, end, searches[beam.owner])
         for owner in {beam.owner for beam in beams}:
             decoded[owner].steps += 1
         beams = []
@@ -89,7 +90,7 @@ def search_siblings(choose: Chooser, searches: Sequence[Search]) -> list[Decoded
     for outcome, phrases, ends, search in zip(decoded, ended, offered, searches, strict=True):
         listed = rerank(phrases)
         # Either rank can drop the likeliest phrase of all for longer ones that begin like it.
-        likeliest = nlargest(search.beam_size, ends, attrgetter("prob"))
+        likeliest = map(_hypothesis, nlargest(search.beam_size, ends, attrgetter("prob")))
         outcome.hypotheses, outcome.listed = list(dict.fromkeys([*listed, *likeliest])), len(listed)
     return decoded
 
@@ -106,12 +107,6 @@ def _children(beam: Beam, row: int, choices: Iterable[Choice], search: Search) -
     ]
 
 
-def _ending(beam: Beam, choices: Iterable[Choice], search: Search) -> list[Hypothesis]:
-    """The beam as a finished phrase, if it may end here."""
-    probs = (beam.prob * choice.prob for choice in choices if beam.slots and choice.slot == END)
-    return [Hypothesis(beam.slots, prob) for prob in probs if prob > search.floor]
-
-
 def rerank(ended: Iterable[Beam]) -> list[Hypothesis]:
     """By mean log value: one of those that differ in the last word alone, five of a first word."""
     parents: set[tuple[int, ...]] = set()
@@ -124,5 +119,9 @@ def rerank(ended: Iterable[Beam]) -> list[Hypothesis]:
         parents.add(phrase[:-1])
         first_words[phrase[0]] += 1
         if first_words[phrase[0]] <= _PER_FIRST_WORD:
-            kept.append(Hypothesis(phrase, beam.prob))
+            kept.append(_hypothesis(beam))
     return kept[:MOST_HYPOTHESES]
+
+
+def _hypothesis(ended: Beam) -> Hypothesis:
+    return Hypothesis(ended.slots[:-1], ended.prob)
