@@ -12,7 +12,7 @@ from benchmarks.server import ADAGM
 from tests.commands import adagm, start, until
 from tests.corpus import papers, write_lines
 from training.averaging import Average
-from training.batches import make_batch
+from training.batches import epoch_batches, make_batch
 from training.corpus import Corpus, make_example
 from training.model import AdaGM
 from training.model.pretrained import PretrainedEmbedding
@@ -239,6 +239,26 @@ def test_further_training_keeps_the_weights_and_counts_no_document_twice(
     for name, weight in before.model.state_dict().items():
         rows = slice(before.model.generated if pretrained and name == "embedding.weight" else None)
         torch.testing.assert_close(after.model.state_dict()[name][rows], weight[rows])
+
+
+def test_a_file_given_again_comes_up_more_often_and_is_counted_once(tmp_path, data_flags):
+    folder = tmp_path / "train"
+    folder.mkdir()
+    favoured = write_lines(folder / "a.jsonl", papers(20))
+    write_lines(folder / "b.jsonl", papers(30, seed=2))
+    recipe = recipe_file(tmp_path, "toy", epochs=1)
+    flags = ["train", "--recipe", recipe, *data_flags[2:], "--processes", 1]
+    even, uneven = tmp_path / "even", tmp_path / "uneven"
+    adagm(*flags, "--train", folder, "--out", even)
+    adagm(*flags, "--train", folder, favoured, favoured, "--out", uneven)
+
+    assert (progress(even).documents, progress(uneven).documents) == (50, 90)
+    drawn = np.concatenate(epoch_batches(Corpus.load(Run(uneven).corpus("train")), 8, (0,)))
+    assert sorted(np.bincount(drawn)) == [1] * 30 + [3] * 20
+    counts = (
+        sorted(Trained.load(run).lexicon.phrasebook.counts.tolist()) for run in (even, uneven)
+    )
+    assert next(counts) == next(counts)
 
 
 def test_an_untrusted_row_gives_way_to_what_its_vector_predicts():

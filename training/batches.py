@@ -40,7 +40,8 @@ class Batch(NamedTuple):
 def epoch_batches(corpus: Corpus, size: int, seed: Sequence[int]) -> list[NDArray[np.int64]]:
     random = np.random.default_rng(seed)
     lengths = np.diff(corpus.token_edges)
-    order, pool = random.permutation(len(corpus)), size * _BATCHES_SORTED_TOGETHER
+    order = random.permutation(np.repeat(np.arange(len(corpus)), corpus.repeats))
+    pool = size * _BATCHES_SORTED_TOGETHER
     batches: list[NDArray[np.int64]] = []
     for documents in np.split(order, range(pool, len(order), pool)):
         by_length = documents[np.argsort(lengths[documents], kind="stable")]

@@ -28,7 +28,7 @@ from adagm.runtime.bundle import bundle_path
     "train_files",
     type=PATH,
     multiple=True,
-    help="Labelled files or folders to learn from.",
+    help="Labelled files or folders to learn from. One that is given twice weighs double.",
 )
 @click.option(
     "--valid",

@@ -41,6 +41,8 @@ class Corpus:
     label_tokens: NDArray[np.int32]
     label_token_edges: NDArray[np.int64]
     label_edges: NDArray[np.int64]
+    repeats: NDArray[np.int32]
+    """How often each document comes up in an epoch."""
 
     def __len__(self) -> int:
         return len(self.leads)
@@ -114,11 +116,12 @@ class CorpusBuilder:
 
     def __post_init__(self) -> None:
         self._tokens, self._label_tokens, self._leads = array("i"), array("i"), array("i")
-        self._joined, self._running = bytearray(), bytearray()
+        self._joined, self._running, self._repeats = bytearray(), bytearray(), array("i")
         self._token_edges, self._label_token_edges, self._label_edges = [0], [0], [0]
 
-    def add(self, example: Example) -> None:
+    def add(self, example: Example, repeats: int = 1) -> None:
         window = example.window
+        self._repeats.append(repeats)
         self._tokens.extend(self._indices(window.tokens))
         self._joined.extend(window.joined().tobytes())
         self._token_edges.append(len(self._tokens))
@@ -172,4 +175,5 @@ class CorpusBuilder:
             label_tokens=np.array(self._label_tokens, np.int32),
             label_token_edges=np.array(self._label_token_edges),
             label_edges=np.array(self._label_edges),
+            repeats=np.array(self._repeats, np.int32),
         )

@@ -35,7 +35,7 @@ class Trainer:
         self.recipe, self.minutes = info.recipe.training, info.minutes
         self.lexicon = Lexicon.load(run.folder)
         self.train, self.valid = Corpus.load(run.corpus("train")), Corpus.load(run.corpus("valid"))
-        self.steps_per_epoch = math.ceil(len(self.train) / self.recipe.batch_size)
+        self.steps_per_epoch = math.ceil(self.train.repeats.sum() / self.recipe.batch_size)
 
         tensors, self.progress = load_checkpoint(run.last)
         vectors = tensors.get("embedding.vectors")

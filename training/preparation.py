@@ -2,7 +2,8 @@
 
 import shutil
 import sys
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,8 @@ import torch
 from tqdm import tqdm
 
 from adagm.errors import InputError
-from adagm.formats.reading import read_labelled
+from adagm.formats.reading import find_files, read_labelled
+from adagm.formats.records import Record
 from adagm.runtime.bundle import RANKER, Bundle
 from adagm.text.lexicon import Lexicon
 from adagm.text.vocabulary import UNKNOWN, Vocabulary
@@ -63,18 +65,29 @@ def prepare(run: Run, info: RunInfo) -> None:
 
 def _collect(paths: Sequence[Path], info: RunInfo, split: str) -> CorpusBuilder:
     builder = CorpusBuilder(info.recipe.data.units)
-    records = read_labelled(paths, info.layout, info.skip_bad)
+    records = _read_once(paths, info)
     counted = tqdm(records, f"reading {split} files", unit=" documents", leave=False, disable=None)
     read = kept = 0
-    for record in counted:
+    for record, repeats in counted:
         read += 1
         if example := make_example(record, info.recipe.data):
             kept += 1
-            builder.add(example)
+            builder.add(example, repeats)
     print(f"{kept} of {read} {split} documents have labels and fit the recipe", file=sys.stderr)
     if not builder.types:
         raise InputError(f"the {split} files have no labelled document within the recipe's limits")
     return builder
+
+
+def _read_once(paths: Sequence[Path], info: RunInfo) -> Iterator[tuple[Record, int]]:
+    """Each record, and how often its file is given. A copy would give its labels away."""
+    mentions = defaultdict(list)
+    for file in find_files(paths, info.layout):
+        mentions[file.path.resolve()].append(file.path)
+    for repeats in sorted(set(map(len, mentions.values()))):
+        files = [given[0] for given in mentions.values() if len(given) == repeats]
+        for record in read_labelled(files, info.layout, info.skip_bad):
+            yield record, repeats
 
 
 def _inherit(model: AdaGM, vocabulary: Vocabulary, corpus: Corpus, base: Trained) -> None:
