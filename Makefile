@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e
 
-.PHONY: serve test lint test-gpu benchmark
+.PHONY: serve test lint snapshots test-gpu benchmark
 
 serve: .venv/.base
 	$(BIN)/adagm serve
@@ -15,6 +15,9 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+snapshots: .venv/.dev
+	$(BIN)/pytest -q tests/test_snapshots.py --renew-snapshots
 
 # Parity with torch, independence of batch mates and the benchmark, on a machine with a GPU.
 test-gpu: .venv/.dev .venv/.cuda .venv/.benchmark

@@ -15,6 +15,7 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--device", default="cpu", help="where the tests marked 'device' run")
+    parser.addoption("--renew-snapshots", action="store_true", help="rewrite tests/snapshots")
     parser.addoption("--require-programs", action="store_true", help="fail, not skip, without one")
 
 

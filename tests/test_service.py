@@ -117,12 +117,12 @@ def test_a_problem_names_its_limit(http):
 
 
 @pytest.mark.parametrize(
-    "text",
-    ["heat\0pumps", "x" * 200_000, "<" * 20_000, "a-" * 10_000, "e" + "\u0301" * 20_000],
-    ids=len,
+    "odd", ["\0", "x" * 200_000, "<" * 20_000, "a-" * 10_000, "e" + "\u0301" * 20_000], ids=len
 )
-def test_odd_text_gets_a_sound_answer(http, text):
-    phrases = http.post("/keyphrases", json={"text": text}).raise_for_status().json()["keyphrases"]
+def test_odd_text_gets_a_sound_answer(http, odd):
+    document = {"title": "Heat pumps", "text": f"Heat pumps {odd} warm homes."}
+    phrases = http.post("/keyphrases", json=document).raise_for_status().json()["keyphrases"]
+    assert "heat pumps" in [phrase["text"].lower() for phrase in phrases]
     assert all(phrase["text"].isprintable() and len(phrase["text"]) < 100 for phrase in phrases)
 
 
