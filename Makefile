@@ -17,7 +17,7 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 
 snapshots: .venv/.dev
-	$(BIN)/pytest -q tests/test_snapshots.py --renew-snapshots
+	$(BIN)/pytest -q tests/pipeline/test_snapshots.py --renew-snapshots
 
 # Parity with torch, independence of batch mates and the benchmark, on a machine with a GPU.
 test-gpu: .venv/.dev .venv/.cuda .venv/.benchmark

@@ -6,14 +6,14 @@ import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
-from typing import Any, Self, Unpack
+from typing import Any, Self
 
 import httpx
 from pydantic import TypeAdapter
 
-from adagm.documents import DocumentLike, as_documents
 from adagm.errors import DocumentError, OptionError, ServiceError
-from adagm.options import OptionArguments, Options
+from adagm.options import Options
+from adagm.pipeline.tagger import Tagger
 from adagm.results import Document, Result
 
 _RESULT = TypeAdapter(Result)
@@ -23,8 +23,12 @@ _BUSY = (429, 503)
 _FIRST_WAIT, _LONGEST_WAIT = 0.1, 20.0
 
 
-class Client:
-    """Waits and tries again, up to `retries` times, while the service is overloaded or starting."""
+class Client(Tagger):
+    """Tags documents through the service at `url`, in as many requests as its limits call for.
+
+    It waits and tries again, up to `retries` times, while the service is overloaded or starting,
+    and raises `ServiceError` if it is refused or gets no answer within `timeout_seconds`.
+    """
 
     def __init__(
         self,
@@ -43,27 +47,8 @@ class Client:
         )
         self._retries = retries
 
-    def generate(
-        self, text: str = "", *, title: str = "", **options: Unpack[OptionArguments]
-    ) -> Result:
-        return self.generate_many([Document(text, title)], **options)[0]
-
-    def generate_many(
-        self, documents: Iterable[DocumentLike], **options: Unpack[OptionArguments]
-    ) -> list[Result]:
-        """The results in order, in as many requests as the service's limits call for."""
-        given = Options.parse(options).model_dump(exclude_unset=True)
-        results: list[Result] = []
-        for batch in _batches(as_documents(documents)):
-            for item in self._send(batch, given):
-                if "error" in item:
-                    error = _error(item["error"])
-                    error.add_note(f"in document {len(results)}")
-                    raise error
-                results.append(_RESULT.validate_python(item))
-        return results
-
     def close(self) -> None:
+        """Close the connections, as leaving a `with` block does."""
         self._http.close()
 
     def __enter__(self) -> Self:
@@ -72,6 +57,11 @@ class Client:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _tag(self, documents: Iterable[Document], options: Options) -> Iterator[Result | Exception]:
+        for batch in _batches(documents):
+            for item in self._send(batch, options.model_dump(exclude_unset=True)):
+                yield _error(item["error"]) if "error" in item else _RESULT.validate_python(item)
+
     def _send(self, documents: Sequence[Document], options: dict[str, Any]) -> list[dict[str, Any]]:
         response = self._post(_encoded({"documents": list(map(asdict, documents))} | options))
         if response.status_code == 413 and len(documents) > 1:  # this server's limits are lower
@@ -79,6 +69,8 @@ class Client:
             return self._send(documents[:half], options) + self._send(documents[half:], options)
         is_json = "json" in response.headers.get("content-type", "")
         body = response.json() if is_json else {}
+        if response.status_code == 413:
+            return [{"error": {"status": 413, "detail": response.reason_phrase} | body}]
         if not (response.is_success and "results" in body):
             raise _error({"status": response.status_code, "detail": response.reason_phrase} | body)
         return list(body["results"])
@@ -94,9 +86,7 @@ class Client:
                 return response
             asked = response.headers.get("retry-after", "")
             wait = max(_FIRST_WAIT * 2**attempt, float(asked) if asked.isdecimal() else 0)
-            time.sleep(
-                min(wait, _LONGEST_WAIT) * random.uniform(1, 1.5)
-            )  # so that clients spread out
+            time.sleep(min(wait, _LONGEST_WAIT) * random.uniform(1, 1.5))  # clients spread out
             attempt += 1
 
 

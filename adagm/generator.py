@@ -1,27 +1,25 @@
 """The library's front door."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from functools import partial
 from pathlib import Path
-from typing import Unpack
+from typing import Any
 
-from adagm.documents import DocumentLike, as_documents
-from adagm.engine import Engine
-from adagm.model import Model
-from adagm.options import OptionArguments, Options
-from adagm.plan import Plan
+from adagm.bundle.manifest import bundle_path
+from adagm.options import Options
+from adagm.pipeline.model import Model
+from adagm.pipeline.scheduler import tag
+from adagm.pipeline.tagger import Tagger
 from adagm.results import Document, Result
 from adagm.runtime.devices import DeviceChoice
-from adagm.task import Task
-
-_DOCUMENTS_SORTED_TOGETHER = 256
 
 
-class KeyphraseGenerator:
+class KeyphraseGenerator(Tagger):
     """Loads a model once and tags documents with it. One instance may serve many threads.
 
-    `model` is a bundle's folder; the default is the shipped one. `threads` is how many CPU threads
-    one call may use.
+    `model` is a bundle's folder; the default is the shipped one. `device` is "auto", "cpu" or
+    "cuda", and `threads` is how many CPU threads one call may use. A pickle or a copy holds these
+    three, and loads the model again.
     """
 
     def __init__(
@@ -32,38 +30,16 @@ class KeyphraseGenerator:
         threads: int | None = None,
     ) -> None:
         self._model = Model.load(model, device, threads)
+        folder = None if model is None else bundle_path(Path(model)).resolve()
+        self._again = partial(type(self), folder, device=device, threads=threads)
 
     @property
     def device(self) -> str:
         """Where the model runs: "cpu" or "cuda"."""
         return self._model.device.kind
 
-    def generate(
-        self, text: str = "", *, title: str = "", **options: Unpack[OptionArguments]
-    ) -> Result:
-        return self.generate_many([Document(text, title)], **options)[0]
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._again, ()
 
-    def generate_many(
-        self, documents: Iterable[DocumentLike], **options: Unpack[OptionArguments]
-    ) -> list[Result]:
-        """The results in order. Batching makes this faster than a loop over `generate`."""
-        results: list[Result] = []
-        for outcome in tag(self._model, as_documents(documents), Options.parse(options)):
-            if isinstance(outcome, Exception):
-                outcome.add_note(f"in document {len(results)}")
-                raise outcome
-            results.append(outcome)
-        return results
-
-
-def tag(
-    model: Model, documents: Iterable[Document], options: Options
-) -> Iterator[Result | Exception]:
-    """Each document's result, or what went wrong with it, lazily and in order."""
-    plan, engine = Plan.make(options, model.manifest), Engine(model, model.device.batch_tokens)
-    remaining = iter(documents)
-    while group := list(islice(remaining, _DOCUMENTS_SORTED_TOGETHER)):
-        tasks = [Task(document, plan, model) for document in group]
-        while unfinished := [task for task in tasks if task.outcome is None]:
-            engine.turn(unfinished)
-        yield from (task.outcome for task in tasks if task.outcome is not None)
+    def _tag(self, documents: Iterable[Document], options: Options) -> Iterator[Result | Exception]:
+        return tag(self._model, documents, options)

@@ -16,13 +16,13 @@ import torch
 from matplotlib.figure import Figure
 
 from adagm import Document
+from adagm.bundle.manifest import Bundle
 from adagm.cli.flags import PATH, device_flag, model_flag
-from adagm.generator import tag
-from adagm.model import Model
 from adagm.options import Options
-from adagm.runtime.bundle import Bundle
+from adagm.pipeline.model import Model
+from adagm.pipeline.scheduler import tag
 from adagm.runtime.devices import DeviceChoice
-from benchmarks import rivals, stages
+from benchmarks import overhead, rivals, stages
 from benchmarks.load import Tally, closed_loop, request_bytes
 from benchmarks.server import Server, serving
 from training.trained import Trained
@@ -44,10 +44,16 @@ _SLOW_SHARE = 8
     help="How many to time one by one.",
 )
 @click.option("--plot", type=PATH, metavar="PNG", help="Also plot latency against load.")
+@overhead.against_flag
 @model_flag
 @device_flag
 def main(
-    file: Path, count: int, plot: Path | None, model: Path | None, device: DeviceChoice
+    file: Path,
+    count: int,
+    plot: Path | None,
+    against: Path | None,
+    model: Path | None,
+    device: DeviceChoice,
 ) -> None:
     documents = rivals.read_documents(file)
     sample = [document for document, _ in zip(cycle(documents), range(count))]
@@ -83,7 +89,8 @@ def main(
             _plot_load(servers, documents, plot)
     _report_length(loaded, sample)
     _report_decoders(loaded, sample[::_SLOW_SHARE])
-    _report_stages(Model.load(model, device, threads=1), eager, sample)
+    _report_floor(eager, sample)
+    overhead.report(sample, model, against)
 
 
 def _alone(model: Model, **given: object) -> Callable[[Document], object]:
@@ -189,13 +196,10 @@ def _report_decoders(model: Model, documents: Sequence[Document]) -> None:
         print(f"{decoder:34}{ranked:10.2f}{raw:10.2f}")
 
 
-def _report_stages(model: Model, eager: Model, documents: Sequence[Document]) -> None:
-    print(f"\n{'Stage, one thread':34}{'mean ms':>10}")
-    for stage, ms in stages.stage_ms(model, documents).items():
-        print(f"{stage:34}{ms:10.2f}")
+def _report_floor(eager: Model, documents: Sequence[Document]) -> None:
     operations, rate = stages.operations(eager, documents[:: _SLOW_SHARE * 2]), stages.matrix_rate()
     print(
-        f"Floor: {operations / 1e6:.0f} MFLOP a document "
+        f"\nFloor: {operations / 1e6:.0f} MFLOP a document "
         f"at {rate / 1e9:.0f} GFLOP/s is {1000 * operations / rate:.2f} ms"
     )
 

@@ -14,6 +14,8 @@ WORKDIR /app
 COPY --from=build /app/venv venv
 USER 10001:10001
 ENV ADAGM_HOST=0.0.0.0 NVIDIA_DRIVER_CAPABILITIES=compute,utility
+# GKE mounts the driver here, and does not tell the loader.
+ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib64
 EXPOSE 8000
 HEALTHCHECK --interval=10s --timeout=5s --start-period=60s CMD ["venv/bin/python", "-m", "service.probe"]
 ENTRYPOINT ["venv/bin/adagm"]

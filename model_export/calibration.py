@@ -1,7 +1,7 @@
-"""Fit the ranker and the cuts on labelled documents, through the exported graphs."""
+"""Fit the ranker and the cuts on labelled documents, through the serving stages."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,18 +10,16 @@ from numpy.typing import NDArray
 from torch.nn import functional
 from tqdm import tqdm
 
-from adagm.engine import Engine
+from adagm.bundle.manifest import Cuts
 from adagm.errors import InputError
 from adagm.formats.records import Record
-from adagm.model import Model
 from adagm.options import Options
-from adagm.plan import Plan
-from adagm.ranking.candidates import merge_terms, resolve
-from adagm.ranking.occurrences import Occurrences
-from adagm.ranking.ranker import EVIDENCE, Floats, Ranker, gather_evidence
-from adagm.runtime.bundle import Cuts
-from adagm.task import Job
-from adagm.text.tokens import phrase_key
+from adagm.pipeline import stages
+from adagm.pipeline.model import Model
+from adagm.pipeline.plan import Plan
+from adagm.ranking.evidence import COLUMNS
+from adagm.ranking.ranker import Ranker
+from adagm.text.features import Floats
 from adagm.text.windows import read_opening
 from training.corpus import tidy_label
 from training.evaluation.reliability import calibration_error
@@ -34,7 +32,7 @@ _CUTS = np.geomspace(0.02, 0.8, 100)
 _LIST_LENGTH = 1.4
 """The least mean length of a default answer, relative to that of the labels."""
 _LEAST_MERIT = 0.95
-_GROUP = 64
+_GROUP = 8
 _TOKENS = 400
 
 
@@ -63,9 +61,7 @@ def calibrate(model: Model, records: Sequence[Record]) -> Calibration:
             f"cannot calibrate: the model finds no label of the {len(usual)} documents given, "
             "or they are too few. Train for longer, or give more with --calibrate"
         )
-    wide = list(
-        _samples(model, records, Options(top_k=20))
-    )  # so that long lists are ranked well too
+    wide = list(_samples(model, records, Options(top_k=20)))  # long lists must rank well too
     scores: list[Floats] = [np.zeros(0, np.float32)] * len(usual)
     for fold in range(_FOLDS):
         others = [s for each in (usual, wide) for i, s in enumerate(each) if i % _FOLDS != fold]
@@ -82,24 +78,21 @@ def calibrate(model: Model, records: Sequence[Record]) -> Calibration:
 
 
 def untrained_ranker() -> Ranker:
-    """Scores follow the network's log-probability, which is the first piece of evidence."""
-    direct = np.zeros(EVIDENCE, np.float32)
-    direct[0] = 2
-    return Ranker(
-        hidden_weight=np.random.default_rng(0)
-        .normal(0, 0.1, (EVIDENCE, _HIDDEN))
-        .astype(np.float32),
-        hidden_bias=np.zeros(_HIDDEN, np.float32),
-        output_weight=np.zeros(_HIDDEN, np.float32),
-        direct_weight=direct,
-        output_bias=np.array([-2.5], np.float32),
-    )
+    """Scores follow the network's log-probability."""
+    weights = {
+        "hidden_weight": np.random.default_rng(0).normal(0, 0.1, (len(COLUMNS), _HIDDEN)),
+        "hidden_bias": np.zeros(_HIDDEN),
+        "output_weight": np.zeros(_HIDDEN),
+        "direct_weight": 2 * (np.array(COLUMNS) == "log_prob"),
+        "output_bias": np.array([-2.5]),
+    }
+    return Ranker({name: array.astype(np.float32) for name, array in weights.items()})
 
 
 def fit_ranker(samples: Sequence[Sample], prior: Ranker) -> Ranker:
     evidence = torch.from_numpy(np.concatenate([sample.evidence for sample in samples]))
     listed = torch.from_numpy(np.concatenate([sample.listed for sample in samples])).float()
-    start = {name: torch.tensor(array) for name, array in asdict(prior).items()}
+    start = {name: torch.tensor(array) for name, array in prior.weights.items()}
     w = {name: tensor.clone().requires_grad_() for name, tensor in start.items()}
     optimiser = torch.optim.LBFGS(list(w.values()), max_iter=200, line_search_fn="strong_wolfe")
 
@@ -114,34 +107,28 @@ def fit_ranker(samples: Sequence[Sample], prior: Ranker) -> Ranker:
         return total.detach()
 
     optimiser.step(loss)  # type: ignore[no-untyped-call]
-    return Ranker(**{name: tensor.detach().numpy() for name, tensor in w.items()})
+    return Ranker({name: tensor.detach().numpy() for name, tensor in w.items()})
 
 
 def _samples(model: Model, records: Sequence[Record], options: Options) -> Iterator[Sample]:
-    lexicon, plan = model.lexicon, Plan.make(options, model.manifest)
-    engine = Engine(model, model.device.batch_tokens)
-    for start in tqdm(range(0, len(records), _GROUP), "calibrating", leave=False, disable=None):
-        work = [
-            (record, window, Job(lexicon.source(window), plan))
-            for record in records[start : start + _GROUP]
-            if record.keyphrases and (window := read_opening(record.title, record.text, _TOKENS))
-        ]
-        engine.run(job for *_, job in work)
-        for record, window, job in work:
-            if job.error:
-                raise job.error
-            found = Occurrences(window)
-            candidates = merge_terms(
-                resolve(job.decoded.hypotheses, job.source, found, lexicon), found, lexicon
-            )
-            labels = {
-                tuple(phrase_key(tidy_label(label)).split()) for label in record.keyphrases or ()
-            } - {()}
-            present_labels = sum(bool(found.find(label)) for label in labels)
+    plan, analyser = Plan.make(options, model.manifest), model.lexicon.analyser
+    openings = [
+        (window, {analyser.key(tidy_label(label)) for label in record.keyphrases} - {""})
+        for record in records
+        if record.keyphrases
+        and (window := read_opening(analyser, record.title, record.text, _TOKENS))
+    ]
+    for start in tqdm(range(0, len(openings), _GROUP), "calibrating", leave=False, disable=None):
+        windows, label_sets = zip(*openings[start : start + _GROUP], strict=True)
+        sources = stages.prepare(model, windows)
+        decoded = stages.propose(model, sources, [plan] * len(sources))
+        ranked = stages.rank(model, windows, sources, decoded)
+        for (window, phrases, evidence, _), labels in zip(ranked, label_sets, strict=True):
+            present_labels = sum(bool(window.find(f" {label} ")) for label in labels)
             yield Sample(
-                gather_evidence(candidates, found, lexicon.phrasebook),
-                np.array([bool(candidate.starts) for candidate in candidates], np.bool_),
-                np.array([candidate.stems in labels for candidate in candidates], np.bool_),
+                evidence,
+                np.array([bool(phrase.starts) for phrase in phrases], np.bool_),
+                np.array([phrase.stems.strip() in labels for phrase in phrases], np.bool_),
                 present_labels,
                 len(labels) - present_labels,
             )

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
+from adagm.bundle.manifest import bundle_path
 from adagm.cli.flags import PATH, ListingCommand, layout_flags, needing, skip_bad_flag
 from adagm.errors import InputError
 from adagm.formats.reading import read_labelled
 from adagm.formats.records import Layout
-from adagm.runtime.bundle import bundle_path
 
 
 @click.command(cls=ListingCommand)

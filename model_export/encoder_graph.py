@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from adagm.text.features import FEATURES
-from adagm.text.vocabulary import PAD
-from adagm.text.words import SUBWORDS_PER_WORD
+from adagm.text.source import PAD
+from adagm.text.v1.words import SUBWORDS_PER_WORD
 from model_export.graph import FLOAT, INT32, INT64, Graph
 from training.recipe import ModelRecipe
 

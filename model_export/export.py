@@ -6,28 +6,31 @@ from pathlib import Path
 
 from safetensors.torch import save
 
+from adagm.bundle import manifest as bundle
+from adagm.bundle.manifest import Bundle, Cuts, Manifest, SearchDefaults
 from adagm.errors import BundleError
 from adagm.formats.records import Record
-from adagm.model import Model
+from adagm.options import DecoderName
+from adagm.pipeline.model import Model
 from adagm.ranking.ranker import Ranker
-from adagm.runtime import bundle
-from adagm.runtime.bundle import Bundle, Cuts, Manifest, SearchDefaults
 from adagm.runtime.devices import Device
-from adagm.runtime.network import Network
+from adagm.runtime.network import ENCODER, STEP, Network
 from model_export.calibration import calibrate, untrained_ranker
 from model_export.encoder_graph import encoder_graph
 from model_export.parity import check_parity
 from model_export.step_graph import state_names, step_graph
 from training.trained import Trained, is_bundle
 
-DECODERS = {
+DECODERS: dict[DecoderName, SearchDefaults] = {
     "adaptive": SearchDefaults(beam_size=16, alpha=0.006),
     "parallel": SearchDefaults(beam_size=16, alpha=0.006),
     "beam": SearchDefaults(beam_size=20),
     "sibling": SearchDefaults(beam_size=50),
     "bsdar": SearchDefaults(beam_size=50),
 }
-_WITHOUT_RESET = {"greedy": SearchDefaults(beam_size=1)}
+_WITHOUT_RESET: dict[DecoderName, SearchDefaults] = {"greedy": SearchDefaults(beam_size=1)}
+_VERBATIM = ".gitattributes"
+"""Or git on Windows would change line ends, and with them checksums."""
 
 
 def export(source: Path, out: Path, records: Sequence[Record], name: str | None = None) -> Manifest:
@@ -39,6 +42,7 @@ def export(source: Path, out: Path, records: Sequence[Record], name: str | None 
     inherited = source / bundle.RANKER
     ranker = Ranker.load(inherited) if inherited.exists() else untrained_ranker()
     manifest = Manifest(
+        text_version=trained.lexicon.text_version,
         name=name or (before.name if before else f"adagm-{trained.recipe.name}"),
         version="",
         recipe=trained.recipe.model_dump(mode="json"),
@@ -65,7 +69,12 @@ def export(source: Path, out: Path, records: Sequence[Record], name: str | None 
             manifest.checksums[file][:4] for file in (bundle.WEIGHTS, bundle.RANKER)
         )
         (folder / bundle.MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", "utf-8")
-        for file in (*bundle.FILES, bundle.MANIFEST):  # others, such as a model card, stay
+        (folder / _VERBATIM).write_bytes(b"* -text\n")
+        for file in (
+            *bundle.FILES,
+            _VERBATIM,
+            bundle.MANIFEST,
+        ):  # others, such as a model card, stay
             (folder / file).replace(out / file)
     return manifest
 
@@ -76,5 +85,5 @@ def write_graphs(trained: Trained, folder: Path) -> None:
     trained.model.load_state_dict(halves)
     weights, recipe = folder / bundle.WEIGHTS, trained.recipe.model
     weights.write_bytes(save(halves))
-    encoder_graph(recipe, weights).save(folder / bundle.ENCODER)
-    step_graph(recipe, trained.model.generated, weights).save(folder / bundle.STEP)
+    encoder_graph(recipe, weights).save(folder / ENCODER)
+    step_graph(recipe, trained.model.generated, weights).save(folder / STEP)

@@ -4,10 +4,10 @@ import numpy as np
 
 from adagm.errors import BundleError
 from adagm.runtime.network import Network
+from adagm.runtime.step import Step, best_moves, lay_out
 from adagm.text.features import FEATURES
-from adagm.text.source import Source, copy_slots, pad_sources
-from adagm.text.vocabulary import BEGIN, END, SPECIALS, UNKNOWN
-from adagm.text.words import SUBWORD_BUCKETS, SUBWORDS_PER_WORD
+from adagm.text.source import BEGIN, END, SPECIALS, UNKNOWN, Source, copy_slots, pad_sources
+from adagm.text.v1.words import SUBWORD_BUCKETS, SUBWORDS_PER_WORD
 from training.model import AdaGM
 from training.model.stepper import TorchStepper
 
@@ -22,6 +22,7 @@ def check_parity(model: AdaGM, network: Network) -> float:
     sources = [_random_source(model, length, random) for length in _LENGTHS]
     source_slots = pad_sources(sources).slots
     eager, exported = TorchStepper(model, sources), network.encode(sources)
+    picking = network.encode(sources)
     owners = parents = np.arange(len(sources))
     previous, gaps = np.full_like(owners, BEGIN), []
     for step in range(5):
@@ -32,6 +33,10 @@ def check_parity(model: AdaGM, network: Network) -> float:
         wanted = (-np.sort(-probs)[:, :5], probs[:, END], attention, at_source)
         gaps += [np.abs(a - b).max() for a, b in zip(got, wanted, strict=True)]
         gaps.append(np.abs(np.take_along_axis(probs, top_slots, 1) - wanted[0]).max())
+        weights = random.random((len(owners), 2), np.float32)
+        grid, given = lay_out(owners, len(sources))[0], (owners, parents, previous, weights)
+        moves = best_moves(Step(top_slots, *top), weights, grid, 3)
+        gaps.append(np.abs(picking.extend(*given, 5 - len(SPECIALS), 3).probs - moves.probs).max())
         parents = np.sort(random.integers(len(owners), size=_ROWS))
         owners = owners[parents]
         # Most rows copy their document's opening words, which is what exercises the copy trail.

@@ -1,4 +1,4 @@
-"""decoder_step.onnx: one step of `training.model.decoder`, from beam reordering to top-k.
+"""decoder_step.onnx: one step of `training.model.decoder`, from beam reordering to the best moves.
 
 Live beams of all documents are rows of one matrix, so finished ones cost nothing. For attention,
 `grid` lays the rows out by document and `places` takes them back: memory is never repeated.
@@ -6,7 +6,7 @@ Live beams of all documents are rows of one matrix, so finished ones cost nothin
 
 from pathlib import Path
 
-from adagm.text.vocabulary import BEGIN, END
+from adagm.text.source import BEGIN, END, SPECIALS
 from model_export.encoder_graph import D, L, gru_weights
 from model_export.graph import FLOAT, INT64, Graph
 from training.model.decoder import STRAY_WEIGHT
@@ -33,7 +33,12 @@ def step_graph(recipe: ModelRecipe, generated: int, weights: Path) -> Graph:
     slots = g.op("Gather", g.input("slots", INT64, D, L), owners)  # [R, L]
     mask = g.op("Gather", g.input("mask", FLOAT, D, L), owners)
 
-    ids = g.input("previous_ids", INT64, R)
+    previous = g.input("previous", INT64, R)
+    position = g.op("Max", g.op("Sub", g.op("Unsqueeze", previous, [1]), generated), 0)
+    copied = g.op(
+        "GatherElements", g.op("Gather", g.input("ids", INT64, D, L), owners), position, axis=1
+    )
+    ids = g.op("Where", g.op("Less", previous, generated), previous, g.op("Squeeze", copied, [1]))
     if recipe.reset == "input":
         ids = g.op("Where", g.op("Equal", ids, END), BEGIN, ids)
     inputs = g.embed("embedding.weight", ids)
@@ -59,10 +64,28 @@ def step_graph(recipe: ModelRecipe, generated: int, weights: Path) -> Graph:
     top_probs, top_slots = g.ops(2, "TopK", probs, g.input("k", INT64, 1))
     g.output("top_probs", top_probs, FLOAT, R, K)
     g.output("top_slots", top_slots, INT64, R, K)
-    g.output("end_probs", g.op("Gather", probs, END, axis=1), FLOAT, R)
+    end_probs = g.op("Gather", probs, END, axis=1)
+    g.output("end_probs", end_probs, FLOAT, R)
+    _best_moves(g, top_probs, top_slots, g.op("Unsqueeze", end_probs, [1]))
     g.output("attention", attention, FLOAT, R, L)
     g.output("source_probs", g.op("GatherElements", probs, slots, axis=1), FLOAT, R, L)
     return g
+
+
+def _best_moves(g: Graph, top_probs: str, top_slots: str, end_probs: str) -> None:
+    """`adagm.runtime.step.best_moves`. The grid's padding, -1, picks an added row of zeros."""
+    growing, ending = g.ops(2, "Split", g.input("weights", FLOAT, R, 2), axis=1, num_outputs=2)
+    words = g.op("Mul", top_probs, g.floats(g.op("Greater", top_slots, len(SPECIALS) - 1)))
+    probs = g.op("Concat", g.op("Mul", words, growing), g.op("Mul", end_probs, ending), axis=1)
+    laid = g.op("Flatten", g.op("Gather", g.op("Pad", probs, [0, 0, 1, 0]), "grid"), axis=1)
+    best_probs, best = g.ops(2, "TopK", laid, g.input("most", INT64, 1))
+    ends = g.op("Add", g.op("Mul", g.op("Unsqueeze", "owners", [1]), 0), END)
+    slots = g.op("Gather", g.op("Concat", top_slots, ends, axis=1), "grid")
+    rows = g.op("Add", g.op("Mul", slots, 0), g.op("Unsqueeze", "grid", [2]))
+    g.output("move_probs", best_probs, FLOAT, D, "moves")
+    for name, cells in (("move_rows", rows), ("move_slots", slots)):
+        chosen = g.op("GatherElements", g.op("Flatten", cells, axis=1), best, axis=1)
+        g.output(name, chosen, INT64, D, "moves")
 
 
 def _cell(g: Graph, inputs: str, states: str) -> str:
@@ -80,7 +103,7 @@ def _follow_trail(g: Graph, states: str, slots: str) -> tuple[str, str]:
     def shifted(marks: str) -> str:
         return g.op("Pad", marks, [0, 1, 0, -1])
 
-    previous = g.op("Unsqueeze", g.input("previous", INT64, R), [1])
+    previous = g.op("Unsqueeze", "previous", [1])
     word = g.floats(g.op("Equal", slots, previous))
     phrase = g.op("Mul", word, g.op("Gather", g.input("ahead", FLOAT, P, L), "parents"))
     onward = shifted(phrase)

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json
 from starlette.requests import Request
 
-from adagm.options import explain
+from adagm.options import Options, explain
 from service.problems import Refusal
 from service.settings import Settings
 
@@ -18,6 +18,7 @@ Schema = TypeVar("Schema", bound=BaseModel)
 
 JSON, TEXT = "application/json", "text/plain"
 _FULL_BODIES_BUFFERED = 8
+_LIST_OPTIONS = [name for name, field in Options.model_fields.items() if field.default == []]
 _MOST_FIELDS = 64
 _MOST_ITEMS = 2000
 # Not every codec that Python knows: some, such as punycode, take quadratic time.
@@ -89,7 +90,8 @@ def text_fields(request: Request, body: bytes) -> dict[str, Any]:
     if "text" in query:
         raise Refusal("invalid_request", "text: the body is the text, so leave it out of the query")
     try:
-        return {**query, "exclude": query.getlist("exclude"), "text": body.decode(charset)}
+        lists = {name: query.getlist(name) for name in _LIST_OPTIONS}
+        return {**query, **lists, "text": body.decode(charset)}
     except UnicodeDecodeError as error:
         raise Refusal(
             "unreadable_body", f"byte {error.start} of the body is not {charset}"

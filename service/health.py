@@ -1,7 +1,7 @@
 """Heartbeats in shared memory, so that any worker can answer for all of them."""
 
 import time
-from multiprocessing import RawArray
+from multiprocessing import RawArray, RawValue
 
 _STARTING, _DEAD = 0.0, -1.0
 
@@ -10,6 +10,8 @@ class Heartbeats:
     def __init__(self, workers: int, stuck_seconds: float) -> None:
         self._beats = RawArray("d", workers)
         self._stuck_seconds = stuck_seconds
+        self.stopping = RawValue("b", False)
+        """Asks the workers to drain. No signal can, since on Windows it would end them at once."""
 
     def beat(self, worker: int, when: float) -> None:
         """`when` is by `time.monotonic`, which a machine's processes share."""

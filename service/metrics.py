@@ -1,33 +1,14 @@
 """Prometheus metrics. Workers write them to shared files, and a scrape adds all of those up."""
 
-from collections.abc import Sequence
-
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
 
-from adagm.model import Model
+from adagm.pipeline.model import Model
+from adagm.pipeline.scheduler import BatchReport
 from adagm.results import Result
-from adagm.task import Job
 
-_SECONDS = (
-    0.001,
-    0.002,
-    0.003,
-    0.005,
-    0.0075,
-    0.01,
-    0.015,
-    0.025,
-    0.05,
-    0.1,
-    0.25,
-    0.5,
-    1,
-    2.5,
-    5,
-    10,
-    30,
-)
+_MS = (1, 2, 3, 5, 7.5, 10, 15, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000, 30_000)
+_SECONDS = tuple(ms / 1000 for ms in _MS)
 _COUNTS = (0, 1, 2, 4, 6, 8, 12, 16, 24, 32, 64, 128, 256)
 _TOKENS = tuple(2**power for power in range(6, 17))
 
@@ -46,6 +27,7 @@ BATCH_TOKENS = Histogram("adagm_batch_tokens", "Padded tokens in a batch.", buck
 BEAM_WIDTH = Histogram("adagm_beam_width", "A document's beam width.", buckets=_COUNTS)
 PHRASES = Histogram("adagm_document_phrases", "Phrases returned for a document.", buckets=_COUNTS)
 FAILURES = Counter("adagm_document_failures", "Documents that met an internal error.")
+SPLIT_BATCHES = Counter("adagm_split_batches", "Batches that failed, and were retried in parts.")
 QUEUE_DEPTH = Gauge(
     "adagm_queue_depth", "Requests admitted and not finished.", multiprocess_mode="livesum"
 )
@@ -73,10 +55,10 @@ def observe_request(route: str, status: int, seconds: float) -> None:
     REQUEST_TIME.labels(route).observe(seconds)
 
 
-def observe_batch(jobs: Sequence[Job]) -> None:
-    INFERENCE_TIME.observe(jobs[0].seconds)
-    BATCH_SIZE.observe(len(jobs))
-    BATCH_TOKENS.observe(len(jobs) * max(len(job.source.ids) for job in jobs))
+def observe_batch(batch: BatchReport) -> None:
+    INFERENCE_TIME.observe(batch.seconds)
+    BATCH_SIZE.observe(batch.windows)
+    BATCH_TOKENS.observe(batch.padded_tokens)
 
 
 def observe_result(result: Result) -> None:

@@ -17,15 +17,16 @@ from service.problems import Refusal, problem_of
 
 _HUNG_UP = 499  # nginx's status for it; it is counted and never sent
 _SAFE_ID = re.compile(r"[\w.:-]{1,64}", re.ASCII)
-_KEYED = ("/keyphrases", "/keyphrases/batch", "/model")
 _POLLED = ("/healthz", "/readyz", "/metrics")
 
 
-class Envelope:
+class RequestMiddleware:
     """Plain ASGI: Starlette's own middleware base adds a task and two streams to each request."""
 
-    def __init__(self, app: ASGIApp, routes: Collection[str], key: str | None) -> None:
-        self._app, self._routes, self._key = app, routes, key
+    def __init__(
+        self, app: ASGIApp, routes: Collection[str], keyed: Collection[str], key: str | None
+    ) -> None:
+        self._app, self._routes, self._keyed, self._key = app, routes, keyed, key
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         started, status, headers = time.perf_counter(), _HUNG_UP, Headers(scope=scope)
@@ -43,7 +44,7 @@ class Envelope:
             await send(message)
 
         try:
-            if route in _KEYED:
+            if route in self._keyed:
                 self._check_key(headers)
             await self._app(scope, receive, send_with_id)
         except ClientDisconnect:

@@ -8,14 +8,14 @@ from pydantic.json_schema import models_json_schema
 
 from service.bodies import JSON, TEXT
 from service.problems import MEDIA_TYPE, STATUSES, Problem
+from service.routes import OPEN
 from service.schemas import EXAMPLE, BatchRequest, KeyphraseRequest
 
 _REFERENCE = "#/components/schemas/{model}"
-_POST_ERRORS = (400, 401, 408, 413, 415, 422, 429, 500, 504)
+_POST_ERRORS = (400, 408, 413, 415, 422, 429, 500, 504)
 _ERRORS = {
     "/keyphrases": _POST_ERRORS,
     "/keyphrases/batch": _POST_ERRORS,
-    "/model": (401,),
     "/healthz": (503,),
     "/readyz": (503,),
 }
@@ -49,10 +49,11 @@ def describe(app: FastAPI) -> dict[str, Any]:
         for name, shape in shapes["KeyphraseRequest"]["properties"].items()
         if name != "text"
     ]
-    for path, statuses in _ERRORS.items():
-        [operation] = schema["paths"][path].values()
-        if 401 in statuses:
+    for path, methods in schema["paths"].items():
+        [operation], statuses = methods.values(), list(_ERRORS.get(path, ()))
+        if operation.pop("tags", None) != OPEN:
             operation["security"] = [{}, {"key": []}]
+            statuses.append(401)
         for status in statuses:
             codes = ", ".join(code for code in STATUSES if STATUSES[code] == status)
             operation["responses"][str(status)] = {

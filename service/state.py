@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from adagm.model import Model
-from service.batcher import Batcher
+from adagm.pipeline.model import Model
+from service.admission import Admission
 from service.health import Heartbeats
 from service.settings import Settings
 
@@ -13,6 +13,6 @@ from service.settings import Settings
 class State:
     settings: Settings
     model: Model
-    batcher: Batcher
+    admission: Admission
     heartbeats: Heartbeats
     draining: Callable[[], bool]

@@ -1,4 +1,4 @@
-"""The parent process: it owns the socket, replaces dead or stuck workers, and passes SIGTERM on.
+"""The parent process: it owns the socket, replaces dead or stuck workers, and has them drain.
 
 uvicorn's own supervisor would not notice a worker whose inference thread hangs, nor could it tell
 the other workers' health checks.
@@ -115,8 +115,10 @@ class _Supervisor:
     def _stop(self) -> None:
         settings = self._settings
         self._listener.close()  # the workers' copies stay open for the drain delay
-        for worker in self._workers:
-            worker.terminate()
+        self._heartbeats.stopping.value = True
+        for index, worker in enumerate(self._workers):
+            if not self._heartbeats.has_started(index):
+                worker.terminate()
         patience = settings.drain_seconds + settings.body_seconds + settings.deadline_seconds + 2
         end = time.monotonic() + patience
         for worker in self._workers:

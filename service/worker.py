@@ -5,14 +5,16 @@ import gc
 import math
 import signal
 import socket
+import sys
+from collections.abc import Callable
 from multiprocessing import parent_process
 
 import uvicorn
 
-from adagm.model import Model, default_threads
+from adagm.pipeline.model import Model, default_threads
 from service import metrics
+from service.admission import Admission
 from service.app import create_app
-from service.batcher import Batcher
 from service.health import Heartbeats
 from service.logs import fields, json_logging, log
 from service.settings import Settings
@@ -26,11 +28,10 @@ def run_worker(
 ) -> None:
     with json_logging(settings.log_level):
         threads = settings.threads or default_threads(settings.workers)
-        model = Model.load(settings.model, settings.device, threads, settings.gpu_memory_mb)
-        batcher = Batcher(
-            model, settings.batch_tokens or model.device.batch_tokens, settings.max_queue_chars
-        )
-        state = State(settings, model, batcher, heartbeats, draining=lambda: server.should_exit)
+        limits = settings.gpu_memory_mb, settings.batch_tokens
+        model = Model.load(settings.model, settings.device, threads, *limits)
+        admission = Admission(model, settings.max_queue_chars)
+        state = State(settings, model, admission, heartbeats, draining=lambda: server.should_exit)
         config = uvicorn.Config(
             create_app(state),
             lifespan="off",
@@ -51,16 +52,21 @@ def run_worker(
         gc.freeze()  # or each full collection would walk the lexicon, and stall every request
         # uvicorn raises the signal again when it has drained, which would cut the last logs off.
         signal.signal(signal.SIGTERM, lambda *_: setattr(server, "should_exit", True))
-        with asyncio.Runner(loop_factory=config.get_loop_factory()) as runner:
+        with asyncio.Runner(loop_factory=loop_factory(config)) as runner:
             runner.run(_serve(server, listener, state, index))
+
+
+def loop_factory(config: uvicorn.Config) -> Callable[[], asyncio.AbstractEventLoop] | None:
+    """Windows' default loop claims a socket for itself, so a second worker could not share it."""
+    return asyncio.SelectorEventLoop if sys.platform == "win32" else config.get_loop_factory()
 
 
 async def _serve(server: uvicorn.Server, listener: socket.socket, state: State, index: int) -> None:
     """A beat vouches for both threads: the event loop writes it, the inference thread dates it."""
     serving, parent = asyncio.create_task(server.serve([listener])), parent_process()
     while not serving.done():
-        state.heartbeats.beat(index, state.batcher.alive_at)
-        if parent and not parent.is_alive():
+        state.heartbeats.beat(index, state.admission.alive_at)
+        if state.heartbeats.stopping.value or (parent and not parent.is_alive()):
             server.should_exit = True
         await asyncio.wait([serving], timeout=_BEAT_SECONDS)
     await serving

@@ -1,6 +1,7 @@
 """Documents of similar length, drawn in a seeded order and turned into tensors."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import chain, repeat
 from typing import NamedTuple
 
@@ -9,10 +10,9 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from adagm.bundle.lexicon import Lexicon
 from adagm.text.features import token_features
-from adagm.text.lexicon import Lexicon
-from adagm.text.source import Source, copy_slots, pad_sources
-from adagm.text.vocabulary import END, PAD, UNKNOWN
+from adagm.text.source import END, PAD, UNKNOWN, Source, copy_slots, pad_sources
 from training.corpus import Corpus
 from training.lexicon import label_hashes
 from training.recipe import TrainingRecipe
@@ -105,7 +105,8 @@ def _example(
     if noise:
         ids[(noise.random.random(len(units)) < noise.rates.unknown_rate)[inverse]] = UNKNOWN
     own_labels = label_hashes(corpus, document) if noise else None
-    features = token_features(codes[:, 0], joined, lead_length, lexicon.phrasebook, own_labels)
+    describe = partial(lexicon.phrasebook.describe, own_labels=own_labels)
+    features, _ = token_features(codes[:, 0], joined, lead_length, describe)
 
     in_source = dict(zip(units.tolist(), slots[first].tolist(), strict=True))
     labels = []

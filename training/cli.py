@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from adagm.bundle.manifest import bundle_path
 from adagm.cli.flags import (
     PATH,
     ListingCommand,
@@ -13,7 +14,6 @@ from adagm.cli.flags import (
     skip_bad_flag,
 )
 from adagm.formats.records import Layout
-from adagm.runtime.bundle import bundle_path
 
 
 @click.command(cls=ListingCommand)

@@ -4,8 +4,7 @@ import re
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field, fields
-from functools import cached_property
+from dataclasses import dataclass, field, fields, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Self
@@ -14,11 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
+from adagm.bundle.vocabulary import UnitKind, Vocabulary, units_of
 from adagm.formats.records import Record
-from adagm.text.tokens import SENTENCE_ENDS, Tokens, tokenise
-from adagm.text.vocabulary import UNKNOWN, UnitKind, Vocabulary, units_of
+from adagm.text import analyser_for
+from adagm.text.analyser import Analyser
+from adagm.text.source import UNKNOWN
+from adagm.text.tokens import SENTENCE_ENDS, Tokens, Word, code_table
 from adagm.text.windows import Window, read_opening
-from adagm.text.words import Word, analyse, code_table
 from training.recipe import DataRecipe
 
 MAX_LABEL_TOKENS = 8
@@ -71,14 +72,15 @@ class Example:
 
 
 def make_example(record: Record, recipe: DataRecipe) -> Example | None:
-    window = read_opening(record.title, record.text, recipe.max_tokens + 1)
-    labels = _labels(record.keyphrases or (), recipe.tidy_labels)
+    analyser = analyser_for(1)
+    window = read_opening(analyser, record.title, record.text, recipe.max_tokens + 1)
+    labels = _labels(analyser, record.keyphrases or (), recipe.tidy_labels)
     if window is None or not labels:
         return None
     if len(window.tokens) > recipe.max_tokens or len(labels) > recipe.max_phrases:
         if recipe.oversized == "drop":
             return None
-        window.tokens = window.tokens[: recipe.max_tokens]
+        window = replace(window, tokens=window.tokens[: recipe.max_tokens])
     text = _spaced_stems(window.tokens)
     places = {key: text.find(key) for key in labels}
     order = sorted(labels, key=lambda key: (places[key] < 0, places[key]))
@@ -89,10 +91,10 @@ def tidy_label(label: str) -> str:
     return _ABBREVIATION.sub("", label.strip().rstrip(" .,;"))
 
 
-def _labels(phrases: Iterable[str], tidy: bool) -> dict[str, Tokens]:
+def _labels(analyser: Analyser, phrases: Iterable[str], tidy: bool) -> dict[str, Tokens]:
     labels = {}
     for phrase in phrases:
-        tokens = tokenise(tidy_label(phrase) if tidy else phrase)
+        tokens = analyser.tokenise(tidy_label(phrase) if tidy else phrase)
         if tokens and not (tidy and len(tokens) > MAX_LABEL_TOKENS):
             labels[_spaced_stems(tokens)] = tokens
     return labels
@@ -107,8 +109,7 @@ class CorpusBuilder:
     """Collects examples before the vocabulary, which depends on all of them, is known."""
 
     kind: UnitKind
-    types: dict[str, int] = field(default_factory=dict)
-    """Each token as written."""
+    types: dict[Word, int] = field(default_factory=dict)
     spellings: defaultdict[tuple[str, ...], Counter[str]] = field(
         default_factory=lambda: defaultdict(Counter)
     )
@@ -125,7 +126,7 @@ class CorpusBuilder:
         self._tokens.extend(self._indices(window.tokens))
         self._joined.extend(window.joined().tobytes())
         self._token_edges.append(len(self._tokens))
-        text = window.tokens.written[window.title_length :]
+        text = [word.written for word in window.tokens.words[window.title_length :]]
         sentence = next(
             (i + 1 for i, token in enumerate(text) if token in SENTENCE_ENDS), len(text)
         )
@@ -141,12 +142,7 @@ class CorpusBuilder:
 
     def _indices(self, tokens: Tokens) -> list[int]:
         types = self.types
-        return [types.setdefault(token, len(types)) for token in tokens.written]
-
-    @cached_property
-    def words(self) -> list[Word]:
-        """Of the types, once all examples are in."""
-        return list(map(analyse, self.types))
+        return [types.setdefault(word, len(types)) for word in tokens.words]
 
     def running_text(self) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
         """All tokens, and which of them are neither in a title nor the first of a sentence."""
@@ -154,7 +150,7 @@ class CorpusBuilder:
 
     def unit_counts(self) -> tuple[Counter[str], Counter[str]]:
         """How often each unit stands in the documents, and in the labels."""
-        units = units_of(self.words, self.kind)
+        units = units_of(self.types, self.kind)
         totals: tuple[Counter[str], Counter[str]] = Counter(), Counter()
         for total, tokens in zip(totals, (self._tokens, self._label_tokens), strict=True):
             for unit, count in zip(units, np.bincount(tokens).tolist(), strict=False):
@@ -162,12 +158,12 @@ class CorpusBuilder:
         return +totals[0], +totals[1]
 
     def build(self, vocabulary: Vocabulary) -> Corpus:
-        units = units_of(self.words, self.kind)
+        units = units_of(self.types, self.kind)
         numbers: dict[str, int] = {}
         return Corpus(
             type_units=np.array([numbers.setdefault(unit, len(numbers)) for unit in units]),
             type_ids=np.array([vocabulary.ids.get(unit, UNKNOWN) for unit in units]),
-            type_codes=code_table(self.words),
+            type_codes=code_table(self.types),
             tokens=np.array(self._tokens, np.int32),
             joined=np.frombuffer(self._joined, np.bool_),
             token_edges=np.array(self._token_edges),

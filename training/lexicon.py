@@ -6,8 +6,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from adagm.text.phrasebook import MIN_LISTED, Phrasebook, ngram_hashes, phrase_hash
-from adagm.text.vocabulary import SPECIALS, Vocabulary
+from adagm.bundle.phrasebook import MIN_LISTED, Phrasebook
+from adagm.bundle.vocabulary import Vocabulary
+from adagm.text.features import ngram_hashes, phrase_hash
+from adagm.text.source import SPECIALS
 from training.corpus import MAX_LABEL_TOKENS, Corpus, CorpusBuilder
 from training.recipe import DataRecipe
 from training.spelling import Speller
@@ -55,7 +57,7 @@ def build_phrasebook(
     builder: CorpusBuilder, speller: Speller, corpus: Corpus, base: Phrasebook | None
 ) -> Phrasebook:
     """Count the corpus's labels; a `base` keeps its entries and has the new counts added."""
-    stem_hashes = {word.stem: word.hash for word in builder.words}
+    stem_hashes = {word.stem: word.hash for word in builder.types}
     labels = {
         phrase_hash([stem_hashes[stem] for stem in stems]): written
         for stems, written in builder.spellings.items()

@@ -12,8 +12,8 @@ from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 from tqdm import tqdm
 
+from adagm.bundle.lexicon import Lexicon
 from adagm.errors import AdagmError
-from adagm.text.lexicon import Lexicon
 from training.averaging import Average
 from training.batches import Noise, epoch_batches, make_batch
 from training.corpus import Corpus
@@ -33,7 +33,7 @@ class Trainer:
         info = run.info()
         self.run, self.team = run, team
         self.recipe, self.minutes = info.recipe.training, info.minutes
-        self.lexicon = Lexicon.load(run.folder)
+        self.lexicon = Lexicon.load(run.folder, info.text_version)
         self.train, self.valid = Corpus.load(run.corpus("train")), Corpus.load(run.corpus("valid"))
         self.steps_per_epoch = math.ceil(self.train.repeats.sum() / self.recipe.batch_size)
 

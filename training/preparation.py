@@ -10,12 +10,14 @@ import numpy as np
 import torch
 from tqdm import tqdm
 
+from adagm.bundle.lexicon import Lexicon
+from adagm.bundle.manifest import RANKER, Bundle
+from adagm.bundle.vocabulary import Vocabulary
 from adagm.errors import InputError
 from adagm.formats.reading import find_files, read_labelled
 from adagm.formats.records import Record
-from adagm.runtime.bundle import RANKER, Bundle
-from adagm.text.lexicon import Lexicon
-from adagm.text.vocabulary import UNKNOWN, Vocabulary
+from adagm.text import analyser_for
+from adagm.text.source import UNKNOWN
 from training.corpus import Corpus, CorpusBuilder, make_example
 from training.embeddings import word_vectors
 from training.lexicon import build_phrasebook, build_vocabulary
@@ -38,7 +40,7 @@ def prepare(run: Run, info: RunInfo) -> None:
     kept = base.lexicon if base and info.init else None
     valid = _collect(info.valid, info, "validation")
     train = _collect(info.train, info, "training")
-    speller = Speller(train)
+    speller = Speller(train, analyser_for(info.text_version))
     vocabulary = build_vocabulary(train, speller, recipe.data, kept.vocabulary if kept else None)
     corpus = train.build(vocabulary)
     phrasebook = build_phrasebook(train, speller, corpus, kept.phrasebook if kept else None)
@@ -56,7 +58,7 @@ def prepare(run: Run, info: RunInfo) -> None:
     run.folder.mkdir(parents=True, exist_ok=True)
     if info.init:
         shutil.copyfile(info.init / RANKER, run.folder / RANKER)  # export starts from it
-    Lexicon(vocabulary, phrasebook).save(run.folder)
+    Lexicon(vocabulary, phrasebook, info.text_version).save(run.folder)
     corpus.save(run.corpus("train"))
     valid.build(vocabulary).save(run.corpus("valid"))
     save_checkpoint(run.last, model.state_dict(), Progress())

@@ -17,8 +17,8 @@ from pydantic import (
     model_validator,
 )
 
+from adagm.bundle.vocabulary import UnitKind
 from adagm.errors import InputError
-from adagm.text.vocabulary import UnitKind
 
 RECIPES = Path(__file__).parent / "recipes"
 

@@ -11,9 +11,9 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 from torch import Tensor
 
+from adagm.bundle.versions import read_versioned
 from adagm.errors import BundleError
 from adagm.formats.records import Layout
-from adagm.runtime.versions import read_versioned
 from adagm.text import TEXT_VERSION
 from training.recipe import Recipe
 

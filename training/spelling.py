@@ -10,8 +10,7 @@ from itertools import takewhile
 import numpy as np
 from numpy.typing import NDArray
 
-from adagm.text.tokens import tokenise
-from adagm.text.words import analyse
+from adagm.text.analyser import Analyser
 from training.corpus import CorpusBuilder
 
 _NAME_SHARE = 0.7
@@ -19,8 +18,9 @@ _NAME_SHARE = 0.7
 
 
 class Speller:
-    def __init__(self, builder: CorpusBuilder) -> None:
-        self._kind, self._written = builder.kind, list(builder.types)
+    def __init__(self, builder: CorpusBuilder, analyser: Analyser) -> None:
+        self._kind, self._analyser = builder.kind, analyser
+        self._written = [word.written for word in builder.types]
         self._tokens, self._running = builder.running_text()
         counts = np.bincount(self._tokens[self._running], minlength=len(self._written))
         self._usual: dict[str, str] = {}  # the commonest form first
@@ -30,7 +30,7 @@ class Speller:
         self._uses: Counter[int] = Counter()
         self._capitalised: defaultdict[int, Counter[tuple[int, ...]]] = defaultdict(Counter)
 
-    def observe(self, span: slice, entries: NDArray[np.intp]) -> None:
+    def observe(self, span: slice, entries: NDArray[np.int32]) -> None:
         """Row n - 1 of `entries` has the phrasebook's entry, or 0, for a document's n-grams."""
         tokens = self._tokens[span]
         extra, starts = (entries[1:] * self._running[span]).nonzero()
@@ -47,21 +47,23 @@ class Speller:
         for label, count in labels.items():
             folded[label.lower()] += count
         commonest = folded.most_common(1)[0][0]
-        tokens = tokenise(next(label for label in labels if label.lower() == commonest))
-        tokens.written = [token.lower() for token in tokens.written]
+        tokens = self._analyser.tokenise(
+            next(label for label in labels if label.lower() == commonest)
+        )
+        lowered = [word.written.lower() for word in tokens.words]
         capitalised = self._capitalised.get(entry, Counter())
         if capitalised.total() > _NAME_SHARE * self._uses[entry]:
             models = [self._written[index] for index in capitalised.most_common(1)[0][0]]
         else:
-            models = [self._usual.get(token, token) for token in tokens.written]
-        tokens.written = list(map(_cased_like, tokens.written, models))
+            models = [self._usual.get(token, token) for token in lowered]
+        tokens.words = list(map(self._analyser.word, map(_cased_like, lowered, models)))
         return tokens.spell(0, len(tokens))
 
     def units(self) -> dict[str, str]:
         """The commonest spelling of each unit."""
         spellings: dict[str, str] = {}
         for token in self._usual.values():
-            word = analyse(token)
+            word = self._analyser.word(token)
             spellings.setdefault(word.stem if self._kind == "stems" else word.form, token)
         return spellings
 

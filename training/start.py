@@ -8,9 +8,9 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from adagm.bundle.manifest import Bundle
 from adagm.errors import InputError
 from adagm.formats.records import Layout
-from adagm.runtime.bundle import Bundle
 from training.loop import Trainer
 from training.plots import plot_losses
 from training.preparation import prepare

@@ -4,11 +4,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from pydantic import ValidationError
 from safetensors.torch import load_file
 from torch import Tensor
 
-from adagm.runtime.bundle import MANIFEST, WEIGHTS, Bundle
-from adagm.text.lexicon import Lexicon
+from adagm.bundle.lexicon import Lexicon
+from adagm.bundle.manifest import MANIFEST, WEIGHTS, Bundle
+from adagm.errors import BundleError
+from adagm.options import explain
 from training.model import AdaGM
 from training.recipe import Recipe
 from training.run import Run, load_checkpoint
@@ -30,7 +33,7 @@ class Trained:
 
     @classmethod
     def from_run(cls, run: Run) -> Self:
-        recipe = run.info().recipe
+        info = run.info()
         weights, progress = load_checkpoint(run.best)
         summary = {
             "updates": progress.step,
@@ -38,20 +41,23 @@ class Trained:
             "minutes": round(progress.seconds / 60, 1),
             "validation_loss": round(progress.history[-1].valid_loss, 4),
         }
-        return cls._build(run.folder, recipe, weights, summary)
-
-    @classmethod
-    def from_bundle(cls, bundle: Bundle) -> Self:
-        recipe = Recipe.model_validate(bundle.manifest.recipe)
         return cls._build(
-            bundle.folder, recipe, load_file(bundle.folder / WEIGHTS), bundle.manifest.training
+            Lexicon.load(run.folder, info.text_version), info.recipe, weights, summary
         )
 
     @classmethod
+    def from_bundle(cls, bundle: Bundle) -> Self:
+        try:
+            recipe = Recipe.model_validate(bundle.manifest.recipe)
+        except ValidationError as error:
+            raise BundleError(f"{bundle.folder / MANIFEST} is damaged: {explain(error)}") from None
+        weights = load_file(bundle.folder / WEIGHTS)
+        return cls._build(bundle.lexicon(), recipe, weights, bundle.manifest.training)
+
+    @classmethod
     def _build(
-        cls, folder: Path, recipe: Recipe, weights: dict[str, Tensor], summary: dict[str, float]
+        cls, lexicon: Lexicon, recipe: Recipe, weights: dict[str, Tensor], summary: dict[str, float]
     ) -> Self:
-        lexicon = Lexicon.load(folder)
         model = AdaGM(recipe.model, lexicon.vocabulary)
         model.load_state_dict(weights)
         return cls(recipe, lexicon, model.eval(), summary)

@@ -5,14 +5,14 @@ from contextlib import contextmanager
 from dataclasses import fields
 from functools import wraps
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, Literal, get_args, get_origin
 
 import click
 
 from adagm.errors import MissingExtraError
 from adagm.formats.reading import READERS
 from adagm.formats.records import Layout
-from adagm.options import DecoderName, Include, Options
+from adagm.options import Options
 from adagm.runtime.devices import DeviceChoice
 
 Command = Callable[..., None]
@@ -28,18 +28,6 @@ skip_bad_flag = click.option(
     "--skip-bad", is_flag=True, help="Report bad records and go on without them."
 )
 
-_OPTION_KINDS: dict[str, dict[str, Any]] = {
-    "decoder": {"type": click.Choice(get_args(DecoderName))},
-    "beam_size": {"type": int},
-    "alpha": {"type": float},
-    "length_penalty": {"type": float},
-    "min_score": {"type": float},
-    "top_k": {"type": int},
-    "include": {"type": click.Choice(get_args(Include))},
-    "exclude": {"multiple": True, "metavar": "PHRASE"},
-    "max_words": {"type": int},
-    "raw": {"is_flag": True},
-}
 _LAYOUT_KINDS: dict[str, dict[str, Any]] = {
     "format": {"type": click.Choice(list(READERS)), "help": "Default: by the suffix or the look."},
     "encoding": {"help": "Default: UTF-8, UTF-16 or Windows-1252, as found."},
@@ -50,10 +38,20 @@ _LAYOUT_KINDS: dict[str, dict[str, Any]] = {
 def request_flags(command: Command) -> Command:
     """A flag for each request option; the command gets them as `options`."""
     flags = {
-        name: kind | {"help": Options.model_fields[name].description}
-        for name, kind in _OPTION_KINDS.items()
+        name: _kind(field.annotation) | {"help": field.description}
+        for name, field in Options.model_fields.items()
     }
     return _gathered(command, "options", flags, Options.parse)
+
+
+def _kind(annotation: Any) -> dict[str, Any]:
+    if get_origin(annotation) is Literal:
+        return {"type": click.Choice(get_args(annotation))}
+    if get_origin(annotation) is list:
+        return {"multiple": True, "metavar": "TEXT"}
+    if annotation is bool:
+        return {"is_flag": True}
+    return {"type": next(iter(get_args(annotation)), annotation)}
 
 
 def layout_flags(command: Command) -> Command:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import click
 
+from adagm.bundle.manifest import Bundle
 from adagm.cli.flags import PATH, device_flag, layout_flags, model_flag, request_flags
 from adagm.collection.chunks import ChunkTagger
 from adagm.collection.cluster import on_ray
@@ -19,8 +20,7 @@ from adagm.errors import InputError
 from adagm.formats.reading import InputFile, find_files
 from adagm.formats.records import Layout
 from adagm.options import Options
-from adagm.plan import Plan
-from adagm.runtime.bundle import Bundle
+from adagm.pipeline.plan import Plan
 from adagm.runtime.devices import DeviceChoice
 
 _STDIN = Path("-")

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from adagm.errors import AdagmError
 from adagm.formats.reading import InputFile
 from adagm.formats.records import BadRecord, Record
-from adagm.generator import tag
-from adagm.model import Model
 from adagm.options import Options
+from adagm.pipeline.model import Model
+from adagm.pipeline.scheduler import tag
 from adagm.results import Document, Result
 from adagm.runtime.devices import DeviceChoice
 

@@ -6,6 +6,7 @@ import pickle
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import redirect_stdout
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -51,6 +52,8 @@ def on_ray(
     context.execution_options.preserve_order = True
     context.enable_progress_bars = context.print_on_execution_start = False
     on_gpus = tagger.device == "cuda"
+    if not on_gpus:  # Ray hides no GPU from such actors, so with auto each would open the first
+        tagger = replace(tagger, device="cpu")
     size = workers or int(ray.cluster_resources().get("GPU" if on_gpus else "CPU", 0))
     rows = ({"chunk": pickle.dumps([_read(item) for item in chunk])} for chunk in chunks)
     try:

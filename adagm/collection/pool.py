@@ -1,6 +1,7 @@
 """Chunks through this machine's cores."""
 
 import signal
+import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
@@ -14,6 +15,7 @@ from adagm.runtime.cpus import usable_cpus
 from adagm.runtime.processes import exit_with_parent
 
 _CHUNKS_AHEAD = 3
+_MOST_ON_WINDOWS = 61
 _tagger: ChunkTagger
 
 
@@ -25,6 +27,7 @@ def on_cores(
     head = list(islice(remaining, 3))
     # Each process would bring a CUDA context of its own.
     workers = workers or (1 if tagger.model.device.kind == "cuda" else usable_cpus())
+    workers = min(workers, _MOST_ON_WINDOWS) if sys.platform == "win32" else workers
     if workers == 1 or len(head) < 3:  # starting processes would take longer than the work
         yield from map(tagger, chain(head, remaining))
         return

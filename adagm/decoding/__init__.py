@@ -1,4 +1,4 @@
-"""Searches for a document's phrases, in NumPy over the small interface in `step`."""
+"""Searches for a document's phrases, over the small interface in `runtime.step`."""
 
 from collections.abc import Callable, Sequence
 
@@ -9,7 +9,7 @@ from adagm.decoding.fixed import fixed
 from adagm.decoding.greedy import greedy
 from adagm.decoding.parallel import parallel
 from adagm.decoding.sibling import sibling
-from adagm.decoding.step import Stepper
+from adagm.runtime.step import Stepper
 
 Decoder = Callable[[Stepper, Sequence[Search]], list[Decoded]]
 

@@ -2,24 +2,25 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from adagm.decoding.beams import Beams, Decoded, Search
-from adagm.decoding.step import Indices, Stepper
+from adagm.runtime.step import Stepper
 
 
 def adaptive(model: Stepper, searches: Sequence[Search]) -> list[Decoded]:
     beams = Beams(model, searches)
-    passed = filter_first_words(beams, searches)
-    least = np.array([min(search.min_width, search.beam_size) for search in searches])
-    return beams.search(np.maximum(passed, least) * (passed > 0))
+    widths = [
+        passed and max(passed, min(search.min_width, search.beam_size))
+        for passed, search in zip(filter_first_words(beams, searches), searches, strict=True)
+    ]
+    return beams.search(widths)
 
 
-def filter_first_words(beams: Beams, searches: Sequence[Search]) -> Indices:
+def filter_first_words(beams: Beams, searches: Sequence[Search]) -> list[int]:
     """Of the `beam_size` likeliest first words, keep those above `alpha`. Returns their counts."""
-    sizes = np.array([search.beam_size for search in searches])
-    alphas = np.array([search.alpha for search in searches])
-    first = beams.expand(int(sizes.max())).best(sizes)
-    passed = first.where(first.probs > alphas[first.owners])
+    likeliest = beams.expand([search.beam_size for search in searches])
+    passed = [
+        [(prob, row, word) for prob, row, word in moves if prob > search.alpha]
+        for moves, search in zip(likeliest, searches, strict=True)
+    ]
     beams.advance(passed)
-    return np.bincount(passed.owners, minlength=len(searches))
+    return list(map(len, passed))

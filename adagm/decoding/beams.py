@@ -1,14 +1,17 @@
 """The bookkeeping that beam searches share, for a batch of documents at once."""
 
-from collections.abc import Sequence
+from array import array
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from adagm.decoding.step import Indices, Stepper
-from adagm.text.vocabulary import BEGIN, END, SPECIALS
+from adagm.runtime.step import Hypothesis, Stepper
+from adagm.text.source import BEGIN, END
+
+Move = tuple[float, int, int]
+"""The probability of the phrase that it makes, the beam that it extends, and by which slot."""
 
 
 class Search(NamedTuple):
@@ -22,11 +25,6 @@ class Search(NamedTuple):
     length_penalty: float = 0.0
 
 
-class Hypothesis(NamedTuple):
-    slots: tuple[int, ...]
-    prob: float
-
-
 @dataclass(slots=True)
 class Decoded:
     hypotheses: list[Hypothesis] = field(default_factory=list)
@@ -37,78 +35,66 @@ class Decoded:
     steps: int = 0
 
 
-class Moves(NamedTuple):
-    """Ways to extend the beams, grouped by document and likeliest first within each."""
-
-    owners: Indices
-    rows: Indices
-    slots: Indices
-    probs: NDArray[np.float64]
-    """Of the whole phrase so far."""
-
-    def where(self, kept: NDArray[Any]) -> "Moves":
-        return Moves(self.owners[kept], self.rows[kept], self.slots[kept], self.probs[kept])
-
-    def best(self, widths: Indices) -> "Moves":
-        """Each document's likeliest moves, as many as its width."""
-        ranks = np.arange(len(self.owners)) - self.owners.searchsorted(self.owners)
-        return self.where(ranks < widths[self.owners])
-
-
 class Beams:
     """The live phrases of all documents, as the rows of one step."""
 
     def __init__(self, model: Stepper, searches: Sequence[Search]) -> None:
-        self._model = model
-        self._max_words = np.array([search.max_words for search in searches])
-        self._floors = np.array([search.floor for search in searches])
+        self._model, self._searches = model, searches
         self._decoded = [Decoded() for _ in searches]
-        self._steps = np.zeros(len(searches), np.int64)
-        self._length = 0
-        documents = np.arange(len(searches))
-        self._live = Moves(
-            documents, documents, np.full_like(documents, BEGIN), np.ones(len(documents))
-        )
+        documents = array("q", range(len(searches)))
+        self._rows = documents, documents, array("q", [BEGIN] * len(searches))
+        self._weights = array("f", [1, 0] * len(searches))  # no phrase ends before its first word
         self._phrases: list[tuple[int, ...]] = [()] * len(searches)
 
     def __bool__(self) -> bool:
         return bool(self._phrases)
 
-    def expand(self, k: int) -> Moves:
-        """Run a step: each beam may take one of its `k` likeliest words, or end."""
-        live = self._live
-        step = self._model.step(live.owners, live.rows, live.slots, k + len(SPECIALS))
-        self._steps[live.owners] = self._length + 1
-        may_grow = self._length < self._max_words[live.owners, None]
-        words = step.top_probs * ((step.top_slots >= len(SPECIALS)) & may_grow)
-        ends = step.end_probs[:, None] * (self._length > 0)
-        probs = np.concatenate([words, ends], axis=1) * live.probs[:, None]
-        slots = np.concatenate([step.top_slots, np.full(ends.shape, END)], axis=1)
-        rows, columns = (probs > self._floors[live.owners, None]).nonzero()
-        moves = Moves(live.owners[rows], rows, slots[rows, columns], probs[rows, columns])
-        return moves.where(np.lexsort((-moves.probs, moves.owners)))
+    def expand(self, counts: Sequence[int], words: int | None = None) -> list[list[Move]]:
+        """Run a step. Each document's likeliest moves, as many as its count, best first.
 
-    def advance(self, moves: Moves) -> None:
+        A beam may end, or take at least one of its likeliest `words`.
+        """
+        owners, parents, previous = (np.frombuffer(column, np.int64) for column in self._rows)
+        weights, most = np.frombuffer(self._weights, np.float32).reshape(-1, 2), max(counts)
+        found = self._model.extend(owners, parents, previous, weights, words or most, most)
+        for owner in set(self._rows[0]):
+            self._decoded[owner].steps += 1
+        columns = [column.tolist() for column in found]
+        return [
+            [
+                move
+                for move in zip(probs[:count], rows, slots, strict=False)
+                if move[0] > search.floor
+            ]
+            for search, count, probs, rows, slots in zip(
+                self._searches, counts, *columns, strict=True
+            )
+        ]
+
+    def advance(self, moves: Iterable[Iterable[Move]]) -> None:
         """Make these moves. A phrase that ends gives up its place."""
-        phrases = []
-        for owner, row, slot, prob in zip(*(column.tolist() for column in moves), strict=True):
-            if slot == END:
-                self._decoded[owner].hypotheses.append(Hypothesis(self._phrases[row], prob))
-            else:
-                phrases.append((*self._phrases[row], slot))
-        self._live, self._phrases = moves.where(moves.slots != END), phrases
-        self._length += 1
+        before, self._phrases, self._weights = self._phrases, [], array("f")
+        owners, parents, previous = self._rows = array("q"), array("q"), array("q")
+        for owner, own_moves in enumerate(moves):
+            max_words = self._searches[owner].max_words
+            for prob, row, slot in own_moves:
+                if slot == END:
+                    self._decoded[owner].hypotheses.append(Hypothesis(before[row], prob))
+                else:
+                    self._phrases.append(phrase := (*before[row], slot))
+                    self._weights.extend((prob if len(phrase) < max_words else 0.0, prob))
+                    owners.append(owner)
+                    parents.append(row)
+                    previous.append(slot)
 
-    def search(self, widths: Indices) -> list[Decoded]:
+    def search(self, widths: Sequence[int]) -> list[Decoded]:
         """Ordinary beam search from here on."""
         while self:
-            self.advance(self.expand(int(widths.max())).best(widths))
+            self.advance(self.expand(widths))
         return self.results(widths)
 
-    def results(self, widths: Indices) -> list[Decoded]:
-        for decoded, width, steps in zip(
-            self._decoded, widths.tolist(), self._steps.tolist(), strict=True
-        ):
+    def results(self, widths: Sequence[int]) -> list[Decoded]:
+        for decoded, width in zip(self._decoded, widths, strict=True):
             decoded.hypotheses.sort(key=lambda hypothesis: -hypothesis.prob)
-            decoded.listed, decoded.width, decoded.steps = width, width, steps
+            decoded.listed = decoded.width = width
         return self._decoded

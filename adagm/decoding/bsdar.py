@@ -8,8 +8,8 @@ import numpy as np
 
 from adagm.decoding.beams import Decoded, Search
 from adagm.decoding.sibling import Beam, Choice, search_siblings, step_inputs
-from adagm.decoding.step import Indices, Probs, Stepper
-from adagm.text.vocabulary import END, PAD, SPECIALS
+from adagm.runtime.step import Indices, Probs, Stepper
+from adagm.text.source import END, PAD, SPECIALS
 
 _LAMBDA = 2.0
 _PERCENTILE = 10

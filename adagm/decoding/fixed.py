@@ -3,14 +3,12 @@
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
 from adagm.decoding.beams import Beams, Decoded, Search
-from adagm.decoding.step import Stepper
+from adagm.runtime.step import Stepper
 
 
 def fixed(model: Stepper, searches: Sequence[Search]) -> list[Decoded]:
-    decoded = Beams(model, searches).search(np.array([search.beam_size for search in searches]))
+    decoded = Beams(model, searches).search([search.beam_size for search in searches])
     # The beams of one step are equally long, so normalising by length changes only the last order.
     for outcome, search in zip(decoded, searches, strict=True):
         if penalty := search.length_penalty:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from adagm.decoding.beams import Decoded, Hypothesis, Search
-from adagm.decoding.step import Stepper
-from adagm.text.vocabulary import BEGIN, END, SPECIALS
+from adagm.decoding.beams import Decoded, Search
+from adagm.runtime.step import Hypothesis, Stepper
+from adagm.text.source import BEGIN, END, SPECIALS
 
 MOST_PHRASES = 20
 _EMPTY = Hypothesis((), 1.0)

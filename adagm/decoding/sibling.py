@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adagm.decoding.beams import Decoded, Hypothesis, Search
-from adagm.decoding.step import Indices, Stepper
-from adagm.text.vocabulary import BEGIN, END, SPECIALS
+from adagm.decoding.beams import Decoded, Search
+from adagm.runtime.step import Hypothesis, Indices, Stepper
+from adagm.text.source import BEGIN, END, SPECIALS
 
 MOST_HYPOTHESES = 200
 _CHILDREN, _PER_FIRST_WORD = 3, 5

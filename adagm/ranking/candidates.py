@@ -1,85 +1,99 @@
-"""Hypotheses as phrases: slots become stems, variants are merged, and non-terms are dropped."""
+"""Hypotheses as phrases: slots become words, variants are merged, and non-terms are dropped."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from adagm.decoding.beams import Hypothesis
-from adagm.ranking.occurrences import Occurrences, Stems
-from adagm.text.english import STOP_WORDS, is_content
-from adagm.text.lexicon import Lexicon
-from adagm.text.phrasebook import phrase_hash
+from adagm.bundle.lexicon import Lexicon
+from adagm.runtime.step import Hypothesis
+from adagm.text.features import phrase_hash
 from adagm.text.source import Source
-from adagm.text.words import NUMBER, Word, analyse
+from adagm.text.tokens import NUMBER, Word
+from adagm.text.windows import Window
 
 
-@dataclass(slots=True)
-class Candidate:
+class Candidate(NamedTuple):
     words: Sequence[Word]
-    stems: Stems
+    stems: str
+    """Joined by spaces, with one more at each end."""
     prob: float
     """Summed over its variants."""
     best_prob: float
     starts: list[int]
-    entry: int = 0
+    """Where it stands in its window."""
+    entry: int
     """In the phrasebook."""
-    score: float = 0.0
+    usual: str
+    """Its spelling there, if any."""
 
 
 def resolve(
-    hypotheses: Iterable[Hypothesis], source: Source, found: Occurrences, lexicon: Lexicon
-) -> list[Candidate]:
-    """One candidate a hypothesis, in order."""
-    slots, vocabulary = source.slots.tolist(), lexicon.vocabulary
-    in_window = dict(zip(slots, found.tokens.words, strict=True))
+    hypotheses: Sequence[Sequence[Hypothesis]],
+    sources: Sequence[Source],
+    windows: Sequence[Window],
+    lexicon: Lexicon,
+) -> list[list[Candidate]]:
+    """For each window, one candidate a hypothesis, in order."""
+    spelt = [
+        list(_spell(*each, lexicon)) for each in zip(hypotheses, sources, windows, strict=True)
+    ]
+    hashes = [phrase_hash([word.hash for word in words]) for each in spelt for words, _ in each]
+    entries = iter(lexicon.phrasebook.find(np.array(hashes, np.uint64)).tolist())
+    usual = lexicon.phrasebook.spellings
+    return [
+        [
+            Candidate(words, stems, prob, prob, window.find(stems), entry, usual[entry])
+            for (words, prob), entry in zip(each, entries, strict=False)
+            for stems in [f" {' '.join([word.stem for word in words])} "]
+        ]
+        for each, window in zip(spelt, windows, strict=True)
+    ]
+
+
+def _spell(
+    hypotheses: Iterable[Hypothesis], source: Source, window: Window, lexicon: Lexicon
+) -> Iterator[tuple[Sequence[Word], float]]:
+    slots, words, vocabulary = source.slots.tolist(), window.tokens.words, lexicon.vocabulary
+    in_window, analyse = dict(zip(slots, words, strict=True)), window.analyser.word
     number = vocabulary.ids.get(NUMBER) if vocabulary.kind == "words" else None
-    candidates = []
     for phrase, prob in hypotheses:
-        words = [in_window.get(slot) or analyse(vocabulary.spellings[slot]) for slot in phrase]
-        if number in phrase:  # one symbol stands for every number, so only the text can tell which
-            size = len(phrase)
-            start = next(
-                (p for p in range(len(slots)) if tuple(slots[p : p + size]) == phrase), None
-            )
-            if start is None:
-                continue
-            words = found.tokens.words[start : start + size]
-        stems = tuple([word.stem for word in words])
-        candidates.append(Candidate(words, stems, prob, prob, found.find(stems)))
-    hashes = [phrase_hash([word.hash for word in candidate.words]) for candidate in candidates]
-    entries = lexicon.phrasebook.find(np.array(hashes, np.uint64)).tolist()
-    for candidate, entry in zip(candidates, entries, strict=True):
-        candidate.entry = entry
-    return candidates
+        if number not in phrase:
+            yield [in_window.get(s) or analyse(vocabulary.spellings[s]) for s in phrase], prob
+            continue
+        size = len(phrase)  # one symbol stands for every number, so only the text can tell which
+        for start in range(len(slots)):
+            if tuple(slots[start : start + size]) == phrase:
+                yield words[start : start + size], prob
+                break
 
 
-def merge_terms(
-    candidates: Iterable[Candidate], found: Occurrences, lexicon: Lexicon
-) -> list[Candidate]:
+def merge_terms(candidates: Iterable[Candidate], window: Window) -> list[Candidate]:
     """The candidates that a person would take for terms, each once, likeliest first."""
-    merged: dict[Stems, Candidate] = {}
-    for candidate in candidates:
-        if first := merged.get(candidate.stems):
-            first.prob += candidate.prob
-            first.best_prob = max(first.best_prob, candidate.prob)
-        elif _is_term(candidate, found, lexicon):
-            merged[candidate.stems] = candidate
+    merged: dict[str, Candidate] = {}
+    for new in candidates:
+        if old := merged.get(new.stems):
+            best_prob = max(old.best_prob, new.prob)
+            merged[new.stems] = old._replace(prob=old.prob + new.prob, best_prob=best_prob)
+        elif _is_term(new, window) if new.starts else _is_listed_term(new, window):
+            merged[new.stems] = new
     return sorted(merged.values(), key=lambda candidate: -candidate.prob)
 
 
-def _is_term(candidate: Candidate, found: Occurrences, lexicon: Lexicon) -> bool:
-    size = len(candidate.stems)
-    if candidate.starts:
-        numeric = not any(c.isalpha() for stem in candidate.stems for c in stem)
-        return not numeric and any(
-            found.is_term(start, start + size, candidate.entry > 0) for start in candidate.starts
-        )
-    # The text cannot vouch for an absent phrase, so some authors must have listed it.
-    spelling = lexicon.phrasebook.spellings[candidate.entry].split()
-    whole = bool(spelling) and not {spelling[0], spelling[-1]} & STOP_WORDS
+def _is_term(candidate: Candidate, window: Window) -> bool:
+    size, listed = len(candidate.words), candidate.entry > 0
+    for start in candidate.starts:
+        if window.analyser.is_term(window.tokens, start, start + size, listed):
+            return any(map(str.isalpha, candidate.stems))
+    return False
+
+
+def _is_listed_term(candidate: Candidate, window: Window) -> bool:
+    """The text cannot vouch for an absent phrase, so some authors must have listed it."""
+    spelling = candidate.usual.split()
     return (
-        whole
+        bool(spelling)
+        and window.analyser.stop_words.isdisjoint((spelling[0], spelling[-1]))
         and all(word.is_word for word in candidate.words)
-        and any(map(is_content, candidate.words))
+        and any(word.is_content for word in candidate.words)
     )

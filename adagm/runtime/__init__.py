@@ -1,1 +1,1 @@
-"""The bundle format, and running it on ONNX Runtime."""
+"""Running a bundle's graphs on a device."""

@@ -1,8 +1,10 @@
 """Opening graphs on a device, and making sure that they really are on it."""
 
 import contextlib
+import ctypes
 import io
 import math
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -14,6 +16,10 @@ from adagm.errors import DeviceError
 
 DeviceChoice = Literal["auto", "cpu", "cuda"]
 
+GPU_MEMORY_MB = 2048
+
+_TOKENS_PER_MB = 16
+_DRIVER = "nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"
 _CUDA = "CUDAExecutionProvider"
 _FATAL = 4
 
@@ -22,12 +28,19 @@ _FATAL = 4
 class Device:
     kind: Literal["cpu", "cuda"]
     threads: int = 1
-    gpu_memory_mb: int = 2048
+    gpu_memory_mb: int = GPU_MEMORY_MB
+    chosen_batch_tokens: int | None = None
 
     @property
     def batch_tokens(self) -> int:
-        """The default budget of padded tokens a batch. A CPU gains no more past its caches."""
-        return 32_768 if self.kind == "cuda" else 3_072
+        """The most padded tokens in a batch. A CPU gains no more past its caches."""
+        on_cuda = min(self.gpu_memory_mb, GPU_MEMORY_MB) * _TOKENS_PER_MB
+        return self.chosen_batch_tokens or (on_cuda if self.kind == "cuda" else 3_072)
+
+    @property
+    def binds(self) -> bool:
+        """Whether values have to be bound to the device, lest each run copy them there and back."""
+        return self.kind == "cuda"
 
     @property
     def padding_tokens(self) -> float:
@@ -56,7 +69,6 @@ class Device:
             return InferenceSession(graph, options, providers=["CPUExecutionProvider"])
         cuda = {
             "gpu_mem_limit": self.gpu_memory_mb * 2**20 // 2,  # each of two graphs has an arena
-            "arena_extend_strategy": "kSameAsRequested",
             "use_tf32": 0,  # or a document's scores would depend on the size of its batch
         }
         missing = _load_cuda_libraries()
@@ -76,6 +88,10 @@ def _load_cuda_libraries() -> str:
     """Returns the first failure, which ONNX Runtime only prints."""
     if _CUDA not in onnxruntime.get_available_providers():
         raise DeviceError("this platform's ONNX Runtime is built without CUDA")
+    try:
+        ctypes.CDLL(_DRIVER)
+    except OSError:
+        raise DeviceError("CUDA needs an NVIDIA driver, and this machine has none") from None
     onnxruntime.set_default_logger_severity(_FATAL)
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         onnxruntime.preload_dlls()

@@ -1,63 +1,81 @@
-"""What the encoder is told about each token besides its embedding.
+"""What the encoder is told about each token besides its embedding."""
 
-Nothing here depends on letter case, so text in capitals reads exactly like clean text.
-"""
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from adagm.text.phrasebook import Phrasebook, keyphraseness, ngram_hashes
+Hashes = NDArray[np.uint64]
+Floats = NDArray[np.float32]
 
 _LONGEST = 4
 _PER_NGRAM = 5
 _PER_TOKEN = 7
 FEATURES = _PER_TOKEN + _PER_NGRAM * (2 * _LONGEST - 1)
+_MULTIPLIER = 0x9E3779B97F4A7C15
+
+
+def ngram_hashes(stem_hashes: NDArray[np.uint32], longest: int) -> Hashes:
+    """Row n - 1 holds the hash of the n-gram that starts at each position (zero-padded)."""
+    hashes = np.empty((longest, len(stem_hashes)), np.uint64)
+    hashes[0] = stem_hashes
+    for n in range(1, longest):
+        np.multiply(hashes[n - 1], _MULTIPLIER, out=hashes[n])
+        hashes[n, :-n] += hashes[0, n:]
+    return hashes
+
+
+def phrase_hash(stem_hashes: Sequence[int]) -> int:
+    """One entry of `ngram_hashes`, without NumPy's cost for a call."""
+    value = 0
+    for stem_hash in stem_hashes:
+        value = value * _MULTIPLIER + stem_hash
+    return value & 0xFFFF_FFFF_FFFF_FFFF
 
 
 def token_features(
     stem_hashes: NDArray[np.uint32],
     joined: NDArray[np.bool_],
     lead_length: int,
-    phrasebook: Phrasebook,
-    own_labels: NDArray[np.uint64] | None = None,
-) -> NDArray[np.float32]:
-    """Describe each token's place, and the n-grams that start and end at it.
-
-    A training document passes the hashes of its `own_labels`. It is then taken out of the
-    phrasebook's counts, which would otherwise give its labels away.
-    """
+    keyphraseness: Callable[[Hashes], Floats],
+) -> tuple[Floats, NDArray[np.int64]]:
+    """Each token's place and the n-grams that start and end at it; and where its stem is first."""
     length = len(stem_hashes)
-    ngrams, first, inverse, frequency = np.unique(
-        ngram_hashes(stem_hashes, _LONGEST).ravel(),
-        return_index=True,
-        return_inverse=True,
-        return_counts=True,
-    )
-    first %= length
-    counts = phrasebook.counts[phrasebook.find(ngrams)].astype(np.float32)
-    if own_labels is not None:
-        listed = (ngrams[:, None] == own_labels).any(axis=1)
-        counts = np.maximum(counts - np.stack([listed, np.ones_like(listed), listed], axis=1), 0)
-    table = np.empty((len(ngrams), _PER_NGRAM), np.float32)
-    table[:, 0] = np.log(frequency)
-    table[:, 1] = first < lead_length
-    table[:, 2:] = keyphraseness(counts)
-    starting = table[inverse].reshape(_LONGEST, length, _PER_NGRAM)
+    hashes = ngram_hashes(stem_hashes, _LONGEST).ravel()
+    order = hashes.argsort()  # np.unique, which sorts stably, takes four times as long
+    hashes = hashes[order]
+    is_new = np.ones(len(hashes) + 1, np.bool_)
+    np.not_equal(hashes[1:], hashes[:-1], out=is_new[1:-1])
+    edges = is_new.nonzero()[0]
+    frequency, first = edges[1:] - edges[:-1], np.minimum.reduceat(order, edges[:-1]) % length
+    ngrams = np.full(len(order) + 1, -1)
+    ngrams[order] = np.arange(len(first)).repeat(frequency)
 
-    position, first_seen = np.arange(length), first[inverse[:length]]
-    features = np.zeros((length, FEATURES), np.float32)
+    table = np.zeros((len(first) + 1, _PER_NGRAM), np.float32)  # the last is for no n-gram
+    table[:-1, 0] = np.log(frequency)
+    table[:-1, 1] = first < lead_length
+    table[:-1, 2:] = keyphraseness(hashes[edges[:-1]])
+    places, around = _layout(length)
+    first_seen = first[ngrams[:length]]
+    features = np.concatenate(
+        [places, table.take(ngrams[around], axis=0).reshape(length, -1)], axis=1
+    )
     features[:, 0] = joined
     features[:-1, 1] = joined[1:]
     features[:lead_length, 2] = 1
-    features[:, 3] = np.log1p(position) / 3 - 1
-    features[:, 4] = np.log1p(first_seen) / 3 - 1
-    features[:, 5] = first_seen == position
-    features[:, 6] = np.log(length) - 5
-    column = _PER_TOKEN
-    for n in range(_LONGEST):
-        features[:, column : column + _PER_NGRAM] = starting[n]
-        column += _PER_NGRAM
-        if n:
-            features[n:, column : column + _PER_NGRAM] = starting[n, :-n]
-            column += _PER_NGRAM
-    return features
+    features[:, 4] = places[:, 3][first_seen]
+    features[first_seen, 5] = 1
+    return features, first_seen
+
+
+@lru_cache(maxsize=512)
+def _layout(length: int) -> tuple[Floats, NDArray[np.intp]]:
+    """The features that follow from the length; and which n-grams start and end at each token."""
+    position, places = np.arange(length), np.zeros((length, _PER_TOKEN), np.float32)
+    places[:, 3] = np.log1p(position) / 3 - 1
+    places[:, 6] = np.log(length) - 5
+    around = [position]
+    for n in range(1, _LONGEST):
+        around += n * length + position, np.where(position >= n, n * length + position - n, -1)
+    return places, np.column_stack(around)

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from adagm.text.vocabulary import PAD, UNKNOWN
+SPECIALS = ("<pad>", "<unk>", "<bok>", "<eok>")
+PAD, UNKNOWN, BEGIN, END = range(len(SPECIALS))
 
 
 class Source(NamedTuple):

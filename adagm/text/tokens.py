@@ -5,48 +5,83 @@ alike to the model while the gap still tells how the user wrote it.
 """
 
 import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Self
+from typing import NamedTuple, Self
 
-from adagm.text.cleaning import IsCompound, clean
-from adagm.text.words import Word, analyse
+import numpy as np
+from numpy.typing import NDArray
 
-_TOKEN = re.compile(
-    r"""(?![ ])(
-      [a-zA-Z]{1,47}+(?=[ ][^'])                   # most words, without trying all that follows
-    | (?:\d{1,16}(?:\.\d{1,16}){1,8}[^\W_]{0,16}   # 2.0, 802.11n
-        |[^\W_]{1,48}                              # an enormous word falls into pieces
-        |(?<![^\s(])\.[A-Za-z]{2,12}\b             # .NET
-      )(?:[+\#⁺⁻]{1,3}(?![^\W_])                   # C++, C#, Na+
-        |(?<=\b[A-Z])\*(?![^\W_])                  # A*
-        |'[^\W\d_]{1,24}                           # Crohn's, d'Alembert
-        |[ ]'s\b                                   # a possessive in tokenised corpora
-        |(?<=[sS])'(?=[ ]\w)                       # students' views
-      )?
-    | <digit>
-    | (?<=[a-z]{3})\.(?=[A-Z][a-z])                # a sentence end that lost its space
-    | (?!(?<=[\w+\#])[-/_&.–−][^\W_]                # any other mark, but not those inside a term:
-        |(?<=\d)[,:]\d                             # 2,4-D
-        |(?<=(?<![\w°-])[A-Z])\.[ ][a-z]{3}        # E. coli, U.S. economy
-      )\S
-    )""",
-    re.VERBOSE,
-)
+from adagm.text.cleaning import Cleaned
+
 SENTENCE_ENDS = frozenset(".!?")
-_STOP = analyse(".")
+POSSESSIVE = re.compile(r" ?'[sS]?$")
+NUMBER = "<digit>"
+"""How KP20k's published files, and the paper's preprocessing, write a number."""
+_CACHED_WORDS = 1 << 16
+
+
+class Word(NamedTuple):
+    """What can be told from one token alone."""
+
+    written: str
+    form: str
+    """Lower case, without accents or a possessive ending."""
+    stem: str
+    """What the model reads and writes."""
+    key: str
+    """Its part of a phrase's key, with any space that follows."""
+    is_word: bool
+    """False for punctuation."""
+    is_stop: bool
+    hash: int
+    """Of the stem."""
+    codes: bytes
+    """The hash, then the sub-word buckets, packed so that a window's unpack at once."""
+
+    @property
+    def is_content(self) -> bool:
+        return self.is_word and not self.is_stop and not self.form.replace(".", "").isdigit()
+
+
+class WordCache(dict[str, Word]):
+    """Emptied when full: keeping an order of use would cost more than the lookups do."""
+
+    def __init__(self, analyse: Callable[[str], Word]) -> None:
+        self._analyse = analyse
+
+    def __missing__(self, token: str) -> Word:
+        if len(self) >= _CACHED_WORDS:
+            self.clear()
+        word = self[token] = self._analyse(token)
+        return word
+
+
+def code_table(words: Iterable[Word]) -> NDArray[np.uint32]:
+    """Each word's `codes` as a row."""
+    codes = [word.codes for word in words]
+    return np.frombuffer(b"".join(codes), np.uint32).reshape(len(codes), -1)
 
 
 @dataclass(slots=True)
 class Tokens:
     """Parallel lists, one entry a token."""
 
-    written: list[str]
+    words: list[Word]
     gaps: list[str]
     """What stands before each token: white space, a joining mark, or nothing."""
-    words: list[Word]
     starts: list[int]
     ends: list[int]
+
+    @classmethod
+    def of(cls, parts: list[str], cleaned: Cleaned, analyse: Callable[[str], Word]) -> Self:
+        """`parts` are the cleaned text as gap, token, gap, ..., token, gap."""
+        starts, ends = cleaned.places(list(accumulate(map(len, parts), initial=cleaned.offset)))
+        gaps = parts[:-1:2]
+        if gaps and not gaps[0]:
+            gaps[0] = " "
+        return cls(list(map(analyse, parts[1::2])), gaps, starts, ends)
 
     def __len__(self) -> int:
         return len(self.words)
@@ -58,46 +93,22 @@ class Tokens:
         return Tokens(*(column[part] for column in self._columns()))
 
     def _columns(self) -> tuple[list, ...]:  # type: ignore[type-arg]
-        return self.written, self.gaps, self.words, self.starts, self.ends
+        return self.words, self.gaps, self.starts, self.ends
 
     def spell(self, start: int, end: int) -> str:
         """The tokens from `start` up to `end` as written, with white space folded."""
-        text = self.written[start]
+        text = self.words[start].written
         for index in range(start + 1, end):
             gap = self.gaps[index]
-            text += (" " if gap.isspace() else gap) + self.written[index]
+            text += (" " if gap.isspace() else gap) + self.words[index].written
         return text
 
-    def end_sentence(self, index: int) -> None:
-        """Put a full stop of no width before token `index`, unless a sentence ends there."""
-        if index and self.written[index - 1] not in SENTENCE_ENDS:
+    def opens_sentence(self, index: int) -> bool:
+        return index == 0 or self.words[index - 1].written in SENTENCE_ENDS
+
+    def end_sentence(self, index: int, stop: Word) -> None:
+        """Put a full `stop` of no width before token `index`, unless a sentence ends there."""
+        if not self.opens_sentence(index):
             place = self.ends[index - 1]
-            for column, value in zip(self._columns(), (".", "", _STOP, place, place), strict=True):
+            for column, value in zip(self._columns(), (stop, "", place, place), strict=True):
                 column.insert(index, value)
-
-
-def tokenise(text: str, offset: int = 0, is_compound: IsCompound | None = None) -> Tokens:
-    """Split `text`, which starts `offset` code points into its field."""
-    cleaned, starts, ends = clean(text, offset, is_compound)
-    parts = _TOKEN.split(cleaned)  # gap, token, gap, ..., token, gap
-    edges = list(accumulate(map(len, parts)))
-    written = parts[1::2]
-    tokens = Tokens(
-        written=written,
-        gaps=parts[:-1:2],
-        words=list(map(analyse, written)),
-        starts=[starts[edge] for edge in edges[:-1:2]],
-        ends=[ends[edge - 1] for edge in edges[1::2]],
-    )
-    if written and not tokens.gaps[0]:
-        tokens.gaps[0] = " "
-    if "\n" in cleaned:
-        for index in reversed(range(len(tokens))):
-            if tokens.gaps[index].count("\n") > 1:
-                tokens.end_sentence(index)
-    return tokens
-
-
-def phrase_key(phrase: str) -> str:
-    """The form in which phrases are compared: their stems, joined by spaces."""
-    return " ".join(word.stem for word in tokenise(phrase).words)

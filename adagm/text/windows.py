@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from adagm.text.analyser import Analyser
 from adagm.text.cleaning import IsCompound
-from adagm.text.tokens import SENTENCE_ENDS, Tokens, tokenise
+from adagm.text.tokens import SENTENCE_ENDS, Tokens
 
 MAX_TOKENS = 640
 WHOLE_CHARS = 3500
@@ -22,54 +23,70 @@ _CUTS = re.compile(r"(?<=\w\w[.!?])\s"), re.compile(r"(?<![-\s\xad])\s")
 _OPEN_TAG = re.compile(r"<[a-zA-Z/][^<>]*+\Z")
 
 
-@dataclass(slots=True)
+@dataclass
 class Window:
+    analyser: Analyser
     tokens: Tokens
     title_length: int
     """How many of the tokens come from the title field."""
     lead_length: int
     """The title or, without one, the first sentence: what the model reads as a heading."""
 
+    def __post_init__(self) -> None:
+        self.length, self.stem_list = len(self.tokens), [word.stem for word in self.tokens.words]
+        self.stems = f" {' '.join(self.stem_list)} "
+
+    def find(self, stems: str) -> list[int]:
+        """Where a phrase starts, given its `stems` in the same form."""
+        text, starts = self.stems, []
+        at = text.find(stems)
+        while at >= 0:
+            starts.append(text.count(" ", 0, at))
+            at = text.find(stems, at + 1)
+        return starts
+
     def joined(self) -> NDArray[np.bool_]:
         """Which tokens hang on the one before by a hyphen, slash or the like."""
-        return np.array([gap != " " and bool(gap.strip()) for gap in self.tokens.gaps])
+        return np.frombuffer(bytes(map(bool, map(str.strip, self.tokens.gaps))), np.bool_)
 
 
-def read_windows(title: str, text: str, is_compound: IsCompound | None = None) -> Iterator[Window]:
+def read_windows(
+    analyser: Analyser, title: str, text: str, is_compound: IsCompound | None = None
+) -> Iterator[Window]:
     """Tokenise piece by piece, so that the work for each window is bounded."""
-    heading = tokenise("")
+    heading, stop = Tokens([], [], [], []), analyser.word(".")
     for start, end in _pieces(title):
-        yield from _windows(heading, len(heading))
-        heading = tokenise(title[start:end], start, is_compound)
-    heading.end_sentence(len(heading))
+        yield from _windows(analyser, heading, len(heading))
+        heading = analyser.tokenise(title[start:end], start, is_compound)
+    heading.end_sentence(len(heading), stop)
     for start, end in _pieces(text):
-        body = tokenise(text[start:end], start, is_compound)
+        body = analyser.tokenise(text[start:end], start, is_compound)
         if start == 0 and not heading:
-            _close_heading_line(text, body)
-        yield from _windows(heading + body, len(heading))
-        heading = heading[:0]
-    yield from _windows(heading, len(heading))
+            body.end_sentence(_heading_line(text, body), stop)
+        yield from _windows(analyser, heading + body, len(heading))
+        heading = Tokens([], [], [], [])
+    yield from _windows(analyser, heading, len(heading))
 
 
-def read_opening(title: str, text: str, tokens: int) -> Window | None:
+def read_opening(analyser: Analyser, title: str, text: str, tokens: int) -> Window | None:
     """As one window, at least the first `tokens` tokens if there are that many."""
-    windows = read_windows(title, text)
+    windows = read_windows(analyser, title, text)
     opening = next(windows, None)
     while opening and len(opening.tokens) < tokens and (following := next(windows, None)):
-        opening.tokens += following.tokens
+        opening = replace(opening, tokens=opening.tokens + following.tokens)
     return opening
 
 
-def _windows(tokens: Tokens, title_length: int) -> Iterator[Window]:
+def _windows(analyser: Analyser, tokens: Tokens, title_length: int) -> Iterator[Window]:
     """A piece with too many tokens is halved, at a sentence end where there is one."""
-    ends = (i + 1 for i, token in enumerate(tokens.written) if token in SENTENCE_ENDS)
+    ends = (i + 1 for i, word in enumerate(tokens.words) if word.written in SENTENCE_ENDS)
     if len(tokens) > MAX_TOKENS:
         middle = len(tokens) // 2
         cut = next((end for end in ends if middle <= end <= middle * 3 // 2), middle)
-        yield from _windows(tokens[:cut], min(title_length, cut))
-        yield from _windows(tokens[cut:], max(title_length - cut, 0))
+        yield from _windows(analyser, tokens[:cut], min(title_length, cut))
+        yield from _windows(analyser, tokens[cut:], max(title_length - cut, 0))
     elif tokens:
-        yield Window(tokens, title_length, title_length or next(ends, len(tokens)))
+        yield Window(analyser, tokens, title_length, title_length or next(ends, len(tokens)))
 
 
 def _pieces(field: str) -> Iterator[tuple[int, int]]:
@@ -96,9 +113,10 @@ def _cut(field: str, start: int) -> int:
     return tag.start() if tag else latest
 
 
-def _close_heading_line(text: str, tokens: Tokens) -> None:
-    """End the sentence at a first line that is too short to have been wrapped: a pasted title."""
+def _heading_line(text: str, tokens: Tokens) -> int:
+    """The tokens of a first line that is too short to have been wrapped: a pasted title."""
     first, _, rest = text[:WHOLE_CHARS].partition("\n")
     second = rest.partition("\n")[0]
     if second[:1].isupper() and len(second) > 1.25 * len(first) and not first.endswith("-"):
-        tokens.end_sentence(sum(start < len(first) for start in tokens.starts))
+        return sum(start < len(first) for start in tokens.starts)
+    return 0

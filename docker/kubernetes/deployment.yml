@@ -3,6 +3,8 @@ kind: Deployment
 metadata:
   name: adagm
 spec:
+  strategy: # an old pod gives up its GPU first, or an update would wait for a spare one
+    rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
   selector:
     matchLabels: {app: adagm}
   template:

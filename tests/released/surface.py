@@ -30,7 +30,8 @@ def _python():
                 f"field {name} {i} {field.name}" for i, field in enumerate(fields(exported))
             )
             continue
-        for member, value in vars(exported).items():
+        own = [base for base in exported.__mro__ if base.__module__.startswith("adagm")]
+        for member, value in (member for base in own for member in vars(base).items()):
             if member.startswith("_") and member not in ("__init__", "__enter__"):
                 continue
             yield f"member {name}.{member}"

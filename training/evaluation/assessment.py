@@ -9,9 +9,9 @@ from tqdm import tqdm
 
 from adagm.errors import DocumentError
 from adagm.formats.records import Record
-from adagm.generator import tag
-from adagm.model import Model
 from adagm.options import Options
+from adagm.pipeline.model import Model
+from adagm.pipeline.scheduler import tag
 from adagm.results import Document
 from training.evaluation.measures import Estimate, Measure, estimates
 from training.evaluation.protocol import Judged

@@ -19,9 +19,9 @@ from adagm.cli.flags import (
 from adagm.errors import InputError, OptionError
 from adagm.formats.reading import read_labelled
 from adagm.formats.records import Layout
-from adagm.model import Model
 from adagm.options import Options
-from adagm.plan import Plan
+from adagm.pipeline.model import Model
+from adagm.pipeline.plan import Plan
 from adagm.runtime.devices import DeviceChoice
 
 _BASELINE_PHRASES = 10

@@ -13,7 +13,7 @@ from typing import Self
 from nltk.stem import PorterStemmer
 
 from adagm.formats.records import Record
-from adagm.text.words import NUMBER
+from adagm.text.tokens import NUMBER
 
 Phrase = tuple[str, ...]
 

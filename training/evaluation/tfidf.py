@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from adagm.formats.records import Record
-from adagm.text.english import is_content
-from adagm.text.tokens import tokenise
+from adagm.text import analyser_for
 
 _LONGEST = 5
 
@@ -27,11 +26,11 @@ def tfidf(records: Sequence[Record], top_k: int) -> list[list[str]]:
 def _ngrams(record: Record) -> tuple[Counter[tuple[str, ...]], dict[tuple[str, ...], str]]:
     counts: Counter[tuple[str, ...]] = Counter()
     spellings: dict[tuple[str, ...], str] = {}
-    for tokens in map(tokenise, (record.title, record.text)):
+    for tokens in map(analyser_for(1).tokenise, (record.title, record.text)):
         for start in range(len(tokens)):
             stems: tuple[str, ...] = ()
             for word in tokens.words[start : start + _LONGEST]:
-                if not is_content(word):
+                if not word.is_content:
                     break
                 stems += (word.stem,)
                 counts[stems] += 1

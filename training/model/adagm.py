@@ -6,7 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from adagm.text.vocabulary import BEGIN, END, PAD, Vocabulary
+from adagm.bundle.vocabulary import Vocabulary
+from adagm.text.source import BEGIN, END, PAD
 from training.batches import Batch
 from training.model.correlation import Past
 from training.model.decoder import Decoder, Reading, Trail

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from adagm.text.vocabulary import BEGIN, END, PAD
+from adagm.text.source import BEGIN, END, PAD
 from training.model.correlation import Correlation, Past
 from training.model.encoder import Memory
 from training.recipe import ModelRecipe

@@ -7,8 +7,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from adagm.text.features import FEATURES
-from adagm.text.vocabulary import PAD
-from adagm.text.words import SUBWORD_BUCKETS
+from adagm.text.source import PAD
+from adagm.text.v1.words import SUBWORD_BUCKETS
 from training.model.bigru import BiGRU
 from training.recipe import ModelRecipe
 

@@ -6,9 +6,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from adagm.decoding.step import Attended, Indices, Step
-from adagm.text.source import Source, pad_sources
-from adagm.text.vocabulary import END
+from adagm.runtime.step import Attended, Indices, Moves, Probs, Step, best_moves, lay_out
+from adagm.text.source import END, SPECIALS, Source, pad_sources
 from training.model.adagm import AdaGM
 from training.model.correlation import Past
 from training.model.decoder import Trail
@@ -25,6 +24,18 @@ class TorchStepper:
 
     def step(self, owners: Indices, parents: Indices, previous: Indices, k: int) -> Step:
         return _top(self.distribution(owners, parents, previous)[0], k)
+
+    def extend(
+        self,
+        owners: Indices,
+        parents: Indices,
+        previous: Indices,
+        weights: Probs,
+        k: int,
+        most: int,
+    ) -> Moves:
+        step = self.step(owners, parents, previous, k + len(SPECIALS))
+        return best_moves(step, weights, lay_out(owners, len(self._ids))[0], most)
 
     def attend(
         self, owners: Indices, parents: Indices, previous: Indices, k: int

@@ -1,0 +1,1 @@
+"""The bundle format, and what a model knows beside its weights."""

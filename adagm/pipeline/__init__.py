@@ -1,0 +1,1 @@
+"""A document's one way: windows -> sources -> hypotheses -> candidates -> answer."""

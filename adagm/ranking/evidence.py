@@ -1,0 +1,138 @@
+"""What speaks for each candidate of a batch, as named columns of about unit scale."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from math import log, log1p
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from adagm.bundle.phrasebook import Phrasebook
+from adagm.ranking.candidates import Candidate
+from adagm.text.features import Floats
+from adagm.text.windows import Window
+
+_FAINT = 0.005
+"""Overlapping mass counts from about here, so that a wider search hardly changes a score."""
+_PARTNERS = 20
+_SMOOTHING = 5
+
+
+class Evidence(NamedTuple):
+    """In the order of a stored ranker's weights, which `COLUMNS` continues."""
+
+    log_prob: float
+    rank: float
+    mass_of_longer: float
+    mass_of_shorter: float
+    one_word: bool
+    two_words: bool
+    many_words: bool
+    words_in_text: float
+    in_phrasebook: bool
+    window_length: float
+    top_log_prob: float
+    present: bool = False
+    occurrences: float = 0.0
+    in_lead: bool = False
+    first_place: float = 0.0
+    last_place: float = 0.0
+    free_before: float = 0.0
+    free_after: float = 0.0
+    bracketed: bool = False
+
+
+COLUMNS = (*Evidence._fields, "times_listed", "times_used", "listed_share", "listed_with_others")
+
+
+def gather_evidence(
+    candidates: Sequence[Sequence[Candidate]], windows: Sequence[Window], phrasebook: Phrasebook
+) -> Floats:
+    """[candidates, COLUMNS]. Each window's candidates come likeliest first."""
+    rows = chain.from_iterable(map(_in_window, candidates, windows))
+    in_window = np.fromiter(chain.from_iterable(rows), np.float32).reshape(
+        -1, len(Evidence._fields)
+    )
+    entries = np.array([candidate.entry for each in candidates for candidate in each], np.intp)
+    with_others = np.log(_listed_with(candidates, entries, phrasebook) + 1e-5) / 3 + 3
+    in_corpus = phrasebook.keyphraseness.take(entries, axis=0)
+    return np.concatenate([in_window, in_corpus, with_others[:, None]], axis=1)
+
+
+def _in_window(candidates: Sequence[Candidate], window: Window) -> Iterator[Evidence]:
+    longer, shorter = _overlapping_mass(candidates)
+    # Held to the range of abstracts: the network was fitted there, and would guess wildly beyond.
+    length = log(min(max(len(window.tokens), 80), 400)) - 5
+    top = log(min(candidates[0].prob, 0.25)) + 2 if candidates else 0
+    for rank, (words, _, prob, _, starts, entry, _) in enumerate(candidates):
+        size = len(words)
+        found = size if starts else sum([f" {word.stem} " in window.stems for word in words])
+        yield Evidence(
+            log(prob) / 2 + 2,
+            log1p(rank) / 2 - 1,
+            log1p(longer[rank] / _FAINT) / 2,
+            log1p(shorter[rank] / _FAINT) / 2,
+            size == 1,
+            size == 2,
+            size > 3,
+            found / size,
+            entry > 0,
+            length,
+            top,
+            *(_placement(starts, size, window) if starts else ()),
+        )
+
+
+def _placement(starts: Sequence[int], size: int, window: Window) -> tuple[Any, ...]:
+    """`Evidence` from `present` on."""
+    words, length = window.tokens.words, len(window.tokens.words)
+    free_before = free_after = bracketed = 0
+    for start in starts:
+        before, after = words[start - 1], words[(start + size) % length]
+        free_before += start == 0 or not before.is_word or before.is_stop
+        free_after += start + size == length or not after.is_word or after.is_stop
+        if not (before.is_word or after.is_word):
+            bracketed += before.form == "(" and after.form == ")"
+    return (
+        True,
+        log(min(len(starts), 12)),
+        starts[0] < window.lead_length,
+        log1p(starts[0]) / 3,
+        starts[-1] / length,
+        free_before / len(starts),
+        free_after / len(starts),
+        bracketed > 0,
+    )
+
+
+def _overlapping_mass(candidates: Sequence[Candidate]) -> tuple[list[float], list[float]]:
+    """For each candidate, the probability of those that contain it, and of those it contains."""
+    ranks = {candidate.stems[1:-1]: rank for rank, candidate in enumerate(candidates)}
+    longer, shorter = [0.0] * len(candidates), [0.0] * len(candidates)
+    for outer, candidate in enumerate(candidates):
+        parts = stems = candidate.stems.split()
+        for size in range(1, len(stems)):
+            if size > 1:
+                parts = [" ".join(stems[i : i + size]) for i in range(len(stems) - size + 1)]
+            for inner in map(ranks.get, parts):
+                if inner is not None:
+                    longer[inner] += candidate.prob
+                    shorter[outer] += candidates[inner].prob
+    return longer, shorter
+
+
+def _listed_with(
+    candidates: Sequence[Sequence[Candidate]], entries: NDArray[np.intp], phrasebook: Phrasebook
+) -> Floats:
+    """The share of authors who list a phrase, of those who list one of the likeliest others."""
+    known = [[(c.entry, c.prob) for c in each if c.entry][:_PARTNERS] for each in candidates]
+    most = max(map(len, known))
+    padded = np.array([each + [(0, 0.0)] * (most - len(each)) for each in known])
+    partners, probs = padded.reshape(len(known), most, 2).transpose(2, 0, 1)
+    partners, sizes = partners.astype(np.intp), list(map(len, candidates))
+    weights = (probs / (phrasebook.counts[partners, 0] + float(_SMOOTHING))).repeat(sizes, axis=0)
+    hashes = phrasebook.hashes
+    together = phrasebook.pairs.together(hashes[entries], hashes[partners].repeat(sizes, axis=0))
+    shares: Floats = (together * weights).sum(1, np.float32)
+    return shares

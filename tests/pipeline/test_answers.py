@@ -1,0 +1,211 @@
+"""What a person expects of the shipped model's phrases."""
+
+import textwrap
+import unicodedata
+
+import pytest
+
+from adagm.text import TEXT_VERSION, analyser_for
+from adagm.text.v1.english import STOP_WORDS
+from tests.corpus import ABSTRACT, TITLE, papers
+
+phrase_key = analyser_for(TEXT_VERSION).key
+CLEAN = (
+    "Artificial reefs offer fish a refuge from trawling. We surveyed artificial reefs near the "
+    "Côte d'Azur and found that species richness doubled within five years. Fishermen's catches "
+    'rose, and this "spillover effect" was strongest beside marine protected areas.'
+)
+
+
+def texts(generator, text, **options):
+    return [phrase.text for phrase in generator.generate(text, **options).keyphrases]
+
+
+@pytest.mark.parametrize(
+    ("term", "halves"),
+    [
+        ("SARS-CoV-2", ["SARS", "CoV", "SARS-CoV", "CoV-2"]),
+        ("TNF-α", ["TNF", "α"]),
+        ("F#", ["F"]),
+        ("A* search", ["A", "A search"]),
+        ("Node.js", ["Node", "js"]),
+        ("TCP/IP", ["TCP", "IP"]),
+        ("Parkinson's disease", ["s disease"]),
+        ("Industry 4.0", ["Industry 4", "4.0"]),
+        ("E. coli", ["coli", "E"]),
+        ("vitamin A", ["A"]),
+        ("poly(lactic acid)", ["poly(lactic", "lactic acid)"]),
+        ("Internet of Things", ["Internet of", "of Things"]),
+    ],
+)
+def test_terms_come_back_whole_and_as_written(generator, term, halves):
+    text = f"We review what is known about {term}. "
+    text += f"Recent studies of {term} disagree, and {term} needs more work."
+    found = texts(generator, text, title=f"A review of {term}", top_k=10)
+    assert term in found
+    assert not set(halves) & set(found)
+
+
+def test_no_phrase_dangles_or_crosses_a_sentence_end(generator):
+    for phrase in generator.generate(ABSTRACT, title=TITLE, top_k=100).keyphrases:
+        words = phrase.text.split()
+        assert not {words[0], words[-1]} & STOP_WORDS
+        assert not set(phrase.text) & set(".,<>")
+
+
+@pytest.mark.parametrize("decoder", ["sibling", "bsdar"])
+def test_longer_siblings_do_not_crowd_out_the_likeliest_phrase(generator, decoder):
+    text = (
+        "We compare air-source heat pumps with gas boilers in 400 homes. Heat pumps cut carbon "
+        "emissions by half, and thermal storage lowers peak demand."
+    )
+    found = texts(generator, text, title="Heat pumps in cold climates", decoder=decoder)
+    assert found[0].lower() == "heat pumps"
+
+
+def test_a_listed_term_may_begin_on_a_stop_word(generator):
+    text = "We apply least squares to in situ hybridization. "
+    text += "Least squares suits in situ hybridization."
+    assert {"least squares", "in situ hybridization"} <= set(texts(generator, text, top_k=5))
+
+
+def test_an_adjective_does_not_stand_in_for_its_noun(generator):
+    text = (
+        "We find an optimal route. The route is optimal for every truck, and optimal at any load."
+    )
+    assert "optimal" not in texts(generator, text, top_k=20)
+    assert "optimization" in texts(generator, f"{text} Our optimization is fast.", top_k=20)
+
+
+def test_the_default_answer_has_no_fragment_of_a_better_phrase(generator):
+    text = "We implement the polyhedral active set algorithm. "
+    text += "The polyhedral active set algorithm is fast."
+    phrases = [p for p in generator.generate(text).keyphrases if p.occurrences == 2]
+    assert phrases
+    assert not any(b.key in a.key for i, a in enumerate(phrases) for b in phrases[i + 1 :])
+
+
+def test_absent_phrases_are_spelt_as_usual_and_are_no_reshuffles(generator):
+    text = "We train a deep convolutional network to find pneumonia "
+    text += "in chest radiographs during the coronavirus pandemic."
+    phrases = generator.generate(text, top_k=60).keyphrases
+    assert "COVID-19" in [phrase.text for phrase in phrases if not phrase.present]
+    bags = [frozenset(phrase.key.split()) for phrase in phrases]
+    assert all(
+        bags.count(bag) == 1
+        for bag, phrase in zip(bags, phrases, strict=True)
+        if not phrase.present
+    )
+
+
+@pytest.mark.parametrize(
+    "paste",
+    [
+        lambda text: text.replace("fi", "ﬁ").replace("ff", "ﬀ"),
+        lambda text: text.replace("richness", "rich\xadness").replace("reefs", "reefs\u200b"),
+        lambda text: text.replace("ificial", "ifi-\ncial").replace("protected", "pro-\r\ntected"),
+        lambda text: text.replace("'", "’").replace(' "', " “").replace('" ', "” "),
+        lambda text: unicodedata.normalize("NFD", text),
+        lambda text: (
+            "<p>"
+            + text.replace("reefs", "<b>reefs</b>").replace("ô", "&ocirc;").replace(" ", "&nbsp;")
+        ),
+        lambda text: textwrap.fill(text, 50),
+        str.upper,
+    ],
+)
+def test_pasted_text_gives_the_phrases_of_clean_text(generator, paste):
+    pasted = paste(CLEAN)
+    clean, found = (generator.generate(text).keyphrases for text in (CLEAN, pasted))
+    assert [(p.text.lower(), p.score) for p in found] == [(p.text.lower(), p.score) for p in clean]
+    for phrase in found:
+        assert all(phrase_key(pasted[span.start : span.end]) == phrase.key for span in phrase.spans)
+
+
+@pytest.mark.parametrize("between", [". ", "\n", "\n\n"])
+def test_a_title_pasted_above_the_text_reads_as_a_title(generator, between):
+    apart, joined = (
+        generator.generate(ABSTRACT, title=TITLE),
+        generator.generate(TITLE + between + ABSTRACT),
+    )
+    assert [(p.key, p.score) for p in joined.keyphrases] == [
+        (p.key, p.score) for p in apart.keyphrases
+    ]
+
+
+def test_spans_count_code_points_of_the_untouched_input(generator):
+    text = "🦀🦀 Crabs eat  salt marshes. Salt\nmarshes shrink, and each salt marsh matters."
+    [phrase] = [
+        p
+        for p in generator.generate(text, title="Salt Marshes").keyphrases
+        if p.key == "salt marsh"
+    ]
+    assert phrase.text == "salt marshes"
+    assert [(span.field, span.start, span.end) for span in phrase.spans][:2] == [
+        ("title", 0, 12),
+        ("text", 14, 26),
+    ]
+    assert [text[span.start : span.end] for span in phrase.spans[2:]] == [
+        "Salt\nmarshes",
+        "salt marsh",
+    ]
+
+
+def test_a_long_document_is_read_to_its_end(generator):
+    filler = " ".join(paper["abstract"] for paper in papers(190))
+    assert len(filler.split()) > 4700
+    text = f"{filler}\n\n{TITLE}. {ABSTRACT} {CLEAN} {ABSTRACT}"
+    result = generator.generate(text)
+    [topic] = [phrase for phrase in result.keyphrases if phrase.text == "coastal erosion"]
+    assert [text[span.start : span.end].lower() for span in topic.spans] == ["coastal erosion"] * 5
+    assert result.metrics.windows > 10
+    assert 8 <= len(result.keyphrases) <= 40
+
+
+def test_spans_stop_at_a_hundred_and_the_count_goes_on(generator):
+    best = generator.generate("We study coastal erosion here. " * 300).keyphrases[0]
+    assert (best.text, best.occurrences, len(best.spans)) == ("coastal erosion", 300, 100)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Wir untersuchen die Erosion der Küste mit Satellitenbildern.",
+        "Nous étudions l'érosion des côtes dans une région exposée aux tempêtes.",
+        "Se estudia la erosión de las playas con imágenes de satélite.",
+        "Tutkimme rannikon eroosiota satelliittikuvien avulla neljän vuosikymmenen ajalta.",
+        "Мы изучаем эрозию берегов по спутниковым снимкам.",
+        "衛星画像を用いて海岸侵食を調べた。",
+    ],
+)
+def test_other_languages_get_a_warning(generator, text):
+    assert [warning.code for warning in generator.generate(text).warnings] == [
+        "unsupported_language"
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ABSTRACT,
+        "De novo assembly",
+        "α-synuclein",
+        "Kubernetes, gRPC, Istio",
+        "El Niño in Los Angeles",
+    ],
+)
+def test_english_gets_none(generator, text):
+    assert not generator.generate(text).warnings
+
+
+@pytest.mark.parametrize(
+    "text", ["it is what it is", "?!", "12 345 6.7", "<p></p>", "🙂", "x" * 5000]
+)
+def test_text_with_nothing_to_say_gets_an_empty_list(generator, text):
+    assert texts(generator, text) == []
+
+
+def test_a_title_alone_is_a_document(generator):
+    found = texts(generator, "", title="Glaciology")
+    assert found[0] == "Glaciology"
+    assert len(found) <= 2
