@@ -19,6 +19,12 @@ _USUAL_NAMES = {
     "keyphrases": "keyphrases, author keywords, keywords, keyword, keyphrase, de, manual tags, "
     "tags, trg, tgt",
 }
+_YEAR_NAMES = (
+    "year, publication year, py, pub year, year published, dp, publication date, date published, "
+    "published, issued, cover date, date, dc date, y1, da"
+)
+_YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
+_LANGUAGE_TAG = re.compile(r"[a-z]{2}(?:-[a-z\d]{2,8})*", re.ASCII | re.IGNORECASE)
 _PLACEHOLDERS = {"[no abstract available]", "[no title available]", "n/a", "#n/a", "nan", "null"}
 _TEXT_WORDS = 30
 _QUOTED = re.compile(r"""'([^']*+)'|"([^"]*+)\"""")
@@ -98,9 +104,27 @@ def make_record(
             _phrases(labels) if columns.keyphrases else None,
             fields.get("stemmed") is True,
             fields,
+            _year(fields),
+            _language(fields),
         )
     except InputError as error:
         return BadRecord(place, str(error))
+
+
+@lru_cache(maxsize=256)
+def _called(usual: str, names: tuple[str, ...]) -> list[str]:
+    return [name for wanted in usual.split(",") for name in names if _plain(name) == _plain(wanted)]
+
+
+def _year(fields: Mapping[str, object]) -> int | None:
+    dates = (_YEAR.search(str(fields[name])) for name in _called(_YEAR_NAMES, tuple(fields)))
+    return next((int(date[1]) for date in dates if date), None)
+
+
+def _language(fields: Mapping[str, object]) -> str | None:
+    stated = (fields[name] for name in _called("language, lang", tuple(fields)))
+    tags = (tag.strip().replace("_", "-") for tag in stated if isinstance(tag, str))
+    return next(filter(_LANGUAGE_TAG.fullmatch, tags), None)
 
 
 def unread_text(record: Record) -> str | None:

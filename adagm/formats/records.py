@@ -17,6 +17,10 @@ class Record:
     """The labels are Porter stems already, as SemEval's are."""
     fields: Mapping[str, object] = field(default_factory=dict)
     """The record as the file has it."""
+    year: int | None = None
+    """Of publication."""
+    language: str | None = None
+    """A language tag such as `de` or `pt-BR`, where the file gives one."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -236,3 +236,11 @@ def test_a_bad_row_spoils_only_itself(tmp_path):
         ("4", True),
         ("5", False),
     ]
+
+
+def test_years_and_language_tags(tmp_path):
+    (tmp_path / "a.csv").write_text(
+        "title,Date,Publication Year,Language\na,3 May 2019,,pt-BR\nb,2001,2021,English\nc,12345,,\n"
+    )
+    found = [(record.year, record.language) for record in read(tmp_path / "a.csv")]
+    assert found == [(2019, "pt-BR"), (2021, None), (None, None)]
