@@ -66,8 +66,9 @@ def predict(
 ) -> None:
     """Tag files, folders or standard input.
 
-    Reads text, Markdown, HTML, PDF, JSON, JSON Lines, CSV, TSV, xlsx, BibTeX and RIS, compressed
-    or not. A bad record is reported, the rest go on, and the exit status is 1.
+    Reads documents (text, Markdown, HTML, PDF, docx), tables (CSV, TSV, spreadsheets, Parquet),
+    JSON, and what reference managers and literature databases export, compressed or not. A bad
+    record is reported, the rest go on, and the exit status is 1.
     """
     if not files and sys.stdin.isatty():
         raise click.UsageError("name a file or a folder, or pipe text in")
@@ -97,7 +98,9 @@ def _inputs(
     paths: Sequence[Path], layout: Layout, out: Path | None, scratch: Path
 ) -> list[InputFile]:
     copies = {
-        path: scratch / str(i) for i, path in enumerate(paths) if path == _STDIN or path.is_fifo()
+        path: scratch / ("stdin" if path == _STDIN else f"pipe {number}")
+        for number, path in enumerate(paths, 1)
+        if path == _STDIN or path.is_fifo()
     }
     for path, copy in copies.items():  # readers start over after a first look, which a pipe cannot
         with click.open_file(path, "rb") as source, copy.open("wb") as target:

@@ -13,7 +13,8 @@ from tqdm import tqdm
 
 from adagm.collection.chunks import Item, Tagged, in_chunks, read_items
 from adagm.collection.output import Position, ResumableFile
-from adagm.collection.terminal import TerminalTable, printable
+from adagm.collection.terminal import TerminalTable
+from adagm.formats.notices import printable
 from adagm.formats.reading import InputFile
 from adagm.formats.records import BadRecord, Record
 from adagm.formats.writing import JsonLines, Table, Writer

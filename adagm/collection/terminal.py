@@ -1,12 +1,11 @@
 """Results as a table for a person at a terminal."""
 
-import unicodedata
-
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from adagm.formats.notices import printable
 from adagm.formats.records import Record
 from adagm.results import Result
 
@@ -43,11 +42,6 @@ class TerminalTable:
                 self._console.print(warning.message, style="yellow")
             self._console.print(table)
         return captured.get().encode(self._console.encoding, "replace")
-
-
-def printable(text: str) -> str:
-    """Without the control characters by which a file could command the terminal."""
-    return "".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
 
 
 def _inert(text: str) -> Text:

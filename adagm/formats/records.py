@@ -2,6 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Columns(NamedTuple):
+    """The names of the fields that a record is read from."""
+
+    id: str | None
+    title: str | None
+    texts: tuple[str, ...]
+    """Likeliest first: the first that is filled counts. Likewise for the years."""
+    keyphrases: str | None
+    years: tuple[str, ...]
+    language: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +34,8 @@ class Record:
     """Of publication."""
     language: str | None = None
     """A language tag such as `de` or `pt-BR`, where the file gives one."""
+    columns: Columns | None = None
+    """None for a file that is one document."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +55,7 @@ class Layout:
     title_column: str | None = None
     text_column: str | None = None
     keyphrases_column: str | None = None
+    year_column: str | None = None
     format: str | None = None
     encoding: str | None = None
     sheet: str | None = None

@@ -1,63 +1,136 @@
-"""Bytes and lines from a file, whatever it was compressed and encoded with."""
+"""Bytes and text from a file, whatever it was compressed and encoded with."""
 
 import bz2
 import codecs
 import gzip
 import io
+import json
 import lzma
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import lru_cache, partial
+from itertools import filterfalse, islice
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any
 
 from adagm.errors import InputError
+from adagm.formats import limits
+from adagm.formats.notices import tell
 from adagm.formats.records import Layout
 
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz")
-_LONGEST_SIGNATURE = 6
-_MARKS = (  # UTF-32's begin like UTF-16's, so they come first
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-)
-
-
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return bytes(error.object[error.start : error.end]).decode("cp1252", "replace"), error.end
-
-
-# Deciding byte by byte needs no look ahead, and also reads files joined from both encodings.
-codecs.register_error("adagm.windows-1252", _as_windows_1252)
+BINARY = "this is a binary file of a kind that adagm does not read"
+_UTF_8 = "utf-8-sig"
+_UNPACKERS: dict[bytes, Callable[[Path], io.BufferedIOBase]] = {
+    rb"\x1f\x8b": gzip.GzipFile,
+    rb"BZh\d1A": bz2.BZ2File,
+    rb"\xfd7zXZ\0": lzma.LZMAFile,
+}
+_SAMPLE_LINES, _SAMPLE_LINE_BYTES = 500, 1 << 16
 
 
 def open_bytes(path: Path) -> IO[bytes]:
     with path.open("rb") as file:
-        signature = file.read(_LONGEST_SIGNATURE)
-    if signature.startswith(b"\x1f\x8b"):
-        return cast("IO[bytes]", gzip.open(path))
-    if signature.startswith(b"BZh") and signature[4:] == b"1A":
-        return bz2.open(path)
-    return lzma.open(path) if signature == b"\xfd7zXZ\0" else path.open("rb")
+        start = file.read(8)
+    for signature, unpack in _UNPACKERS.items():
+        if re.match(signature, start):
+            return io.BufferedReader(_Unpacked(unpack(path), path.stat().st_size))
+    return path.open("rb")
+
+
+def open_seekable(path: Path) -> IO[bytes]:
+    if (file := open_bytes(path)).seekable():
+        return file
+    with file:
+        return io.BytesIO(file.read())
 
 
 def open_text(path: Path, layout: Layout) -> IO[str]:
     """Line ends of every kind are read as a line feed."""
-    with open_bytes(path) as file:
-        head = file.read(1024)
-    encoding = layout.encoding or _encoding(head)
-    errors = "adagm.windows-1252" if encoding == "utf-8-sig" else "strict"
+    encoding = layout.encoding or _encoding(path, path.stat().st_mtime_ns)
     try:
         codecs.lookup(encoding)
     except LookupError:
         raise InputError(f"unknown encoding '{encoding}'") from None
+    errors = "adagm.windows-1252" if encoding == _UTF_8 else "strict"
     return io.TextIOWrapper(open_bytes(path), encoding, errors)
 
 
-def _encoding(head: bytes) -> str:
-    for marks, encoding in _MARKS:
-        if head.startswith(marks):
-            return encoding
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) / 4 > 4 * min(even, odd):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    if even + odd > max(len(head) / 200, 1):
-        raise InputError("this is a binary file of a kind that adagm does not read")
-    return "utf-8-sig"
+def read_start(path: Path, layout: Layout) -> str:
+    with open_text(path, layout) as file:
+        return file.read(1 << 16)
+
+
+def read_lines(path: Path, layout: Layout) -> Iterator[str]:
+    with open_text(path, layout) as file:
+        for number, line in enumerate(iter(partial(file.readline, limits.LONGEST_RECORD + 1), "")):
+            limits.check_length(len(line), f"line {number + 1}")
+            yield line
+
+
+def read_whole(path: Path, layout: Layout) -> str:
+    with open_text(path, layout) as file:
+        text = file.read(limits.LONGEST_RECORD + 1)
+    limits.check_length(len(text), "the document")
+    return text
+
+
+class _Unpacked(io.RawIOBase):
+    """Stops at the limit of expansion."""
+
+    def __init__(self, file: io.BufferedIOBase, packed: int) -> None:
+        self._file, self._packed = file, packed
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        limits.check_expansion(self._packed, self._file.tell())
+        return self._file.readinto1(buffer)
+
+    def close(self) -> None:
+        self._file.close()
+        super().close()
+
+
+@lru_cache(maxsize=16)
+def _encoding(path: Path, changed_at: int) -> str:
+    """Unicode shows itself. Which older encoding a file has is for chardet to say."""
+    with open_bytes(path) as file:
+        if (unicode := json.detect_encoding(file.read(4))) != "utf-8":
+            return unicode
+    lines = list(islice(filterfalse(bytes.isascii, _pieces(path)), _SAMPLE_LINES))
+    older = list(filterfalse(_is_mostly_utf_8, lines))
+    if 2 * len(older) <= len(lines):
+        return _UTF_8
+    try:
+        from chardet import EncodingEra, detect
+    except ImportError:
+        found: str | None = "Windows-1252"
+    else:
+        web = EncodingEra.MODERN_WEB
+        found = detect(b"".join(older), encoding_era=web, prefer_superset=True)["encoding"]
+    if not found:
+        raise InputError(BINARY)
+    tell(path.name, f"read as {found}. If that is wrong, give --encoding", path)
+    return _UTF_8 if found == "Windows-1252" else found
+
+
+def _is_mostly_utf_8(line: bytes) -> bool:
+    strays = len(line) - len(line.decode(errors="ignore").encode())
+    return 4 * strays <= len(line) - len(line.decode("ascii", "ignore"))
+
+
+def _pieces(path: Path) -> Iterator[bytes]:
+    with open_bytes(path) as file, suppress(EOFError):  # the reader gets as far, and reports it
+        yield from iter(partial(file.readline, _SAMPLE_LINE_BYTES), b"")
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    """Files joined from several exports have such bytes amid UTF-8, which misleads any detector."""
+    assert isinstance(error, UnicodeDecodeError)
+    return bytes(error.object[error.start : error.end]).decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("adagm.windows-1252", _as_windows_1252)

@@ -85,6 +85,6 @@ def _cell(value: object) -> str:
         if isinstance(value, str)
         else ""
         if value is None
-        else json.dumps(value, ensure_ascii=False)
+        else json.dumps(value, ensure_ascii=False, default=str)
     )
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text

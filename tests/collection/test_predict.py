@@ -9,6 +9,7 @@ import pytest
 from benchmarks.server import ADAGM
 from tests.commands import adagm, start, until
 from tests.corpus import ABSTRACT, papers, write_lines
+from tests.formats.files import EXPORTS
 
 
 def lines(text):
@@ -120,3 +121,10 @@ def test_a_terminal_gets_a_table_in_which_text_stays_text(tmp_path):
     assert "█" in shown
     assert "[red]Beaches" in shown
     assert "\x1b[2J" not in shown
+
+
+def test_an_export_becomes_a_table_with_its_fields():
+    output = adagm("predict", EXPORTS / "wos_tagged.txt", "--to", "csv").stdout
+    first, *others = csv.DictReader(io.StringIO(output))
+    assert (first["AU"], first["PY"], len(others)) == ("Doe, A; Roe, B", "2021", 2)
+    assert "salt marsh" in first["keyphrases"].lower()

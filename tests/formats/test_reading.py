@@ -11,24 +11,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from matplotlib.figure import Figure
 
-from adagm.formats.reading import find_files
-from adagm.formats.records import BadRecord, Layout
+from adagm.formats.records import BadRecord
+from tests.formats.files import read, rows
 
 ROWS = [
     ("a1", "Café culture", 'Why cafés thrive; a "survey",\nin two parts.', ("cafés", "urban life")),
     ("a2", "Salt marshes", "They cost 5% less – on average.", ("wetlands",)),
 ]
-
-
-def read(path, **layout):
-    return [record for file in find_files([path], Layout(**layout)) for record in file.records()]
-
-
-def rows(path, **layout):
-    return [
-        str(r) if isinstance(r, BadRecord) else (r.id, r.title, r.text, r.keyphrases)
-        for r in read(path, **layout)
-    ]
 
 
 def table(header=("id", "title", "abstract", "keywords"), **dialect):
@@ -65,6 +54,8 @@ SAME_RECORDS = {
     ).encode(),
     "a.jsonl.gz": gzip.compress(LINES.encode()),
     "a.csv.bz2": bz2.compress(table().encode()),
+    "joined.jsonl": LINES.encode().replace("–".encode(), "–".encode("cp1252")),
+    "text-table.xls": table(delimiter="\t").encode(),
     "no-suffix": lzma.compress(LINES.encode()),
 }
 
@@ -214,8 +205,7 @@ def test_flags_override_the_usual_names(tmp_path):
         ("a.csv", b"Abstract,ABSTRACT\nx,y\n", "could each be the text"),
         ("a.csv", b"", "empty"),
         ("a.jsonl.gz", gzip.compress(LINES.encode(), mtime=0)[:30], "cannot be read"),
-        ("a.txt", b"FN Clarivate Analytics Web of Science\nVR 1.0\n", "export as RIS"),
-        ("a.docx", b"PK\x03\x04", "does not read .docx"),
+        ("a.epub", b"PK\x03\x04", "does not read .epub"),
         ("a.bin", bytes(40) + bytes(range(256)) * 4, "binary"),
         ("a.json", b'[{"title": {"en": "x"}}]', "the title is a dict"),
     ],
@@ -240,7 +230,7 @@ def test_a_bad_row_spoils_only_itself(tmp_path):
 
 def test_years_and_language_tags(tmp_path):
     (tmp_path / "a.csv").write_text(
-        "title,Date,Publication Year,Language\na,3 May 2019,,pt-BR\nb,2001,2021,English\nc,12345,,\n"
+        "title,Date,PY,Language\na,3 May 2019,,pt-BR\nb,2001,2021,English\nc,12345,,\n"
     )
     found = [(record.year, record.language) for record in read(tmp_path / "a.csv")]
     assert found == [(2019, "pt-BR"), (2021, None), (None, None)]

@@ -6,9 +6,9 @@ from itertools import zip_longest
 from pathlib import Path
 
 from adagm.errors import InputError
-from adagm.formats.columns import make_record
+from adagm.formats.fields import make_record
 from adagm.formats.records import BadRecord, Layout, Record
-from adagm.formats.streams import open_text
+from adagm.formats.streams import read_lines
 
 _SIDE = r"(?<![a-z])(%s)(?![a-z])"
 _SOURCE, _TARGET = ("src",), ("trg", "tgt")
@@ -30,13 +30,13 @@ def _partner(path: Path, own: tuple[str, ...], others: tuple[str, ...]) -> Path 
     return next((partner for partner in partners if partner.is_file()), None)
 
 
-def read_pairs(path: Path, name: str, layout: Layout) -> Iterator[Record | BadRecord]:
+def read(path: Path, name: str, layout: Layout) -> Iterator[Record | BadRecord]:
     target = target_of(path)
     assert target is not None
-    with open_text(path, layout) as sources, open_text(target, layout) as targets:
-        for number, (source, labels) in enumerate(zip_longest(sources, targets), 1):
-            if source is None or labels is None:
-                raise InputError(f"it and {target.name} differ in length, from line {number} on")
-            title, _, text = source.rpartition("<eos>")
-            fields = {"title": title.strip(), "text": text.strip(), "keyphrases": labels.split(";")}
-            yield make_record(f"{name}:{number}", fields, Layout())
+    sources, targets = read_lines(path, layout), read_lines(target, layout)
+    for number, (source, labels) in enumerate(zip_longest(sources, targets), 1):
+        if source is None or labels is None:
+            raise InputError(f"it and {target.name} differ in length, from line {number} on")
+        title, _, text = source.rpartition("<eos>")
+        fields = {"title": title.strip(), "text": text.strip(), "keyphrases": labels.split(";")}
+        yield make_record(f"{name}:{number}", fields, Layout())
