@@ -56,7 +56,7 @@ def recognise(path: Path, layout: Layout) -> str:
             raise InputError(
                 f"adagm does not read {description.format(*found.groups())}. {_REMEDY}"
             )
-    if suffix in _FOREIGN_SUFFIXES:
+    if suffix in _FOREIGN_SUFFIXES and start.strip():
         raise InputError(f"adagm does not read this kind of .{suffix} file. {_REMEDY}")
     return "csv" if is_table(start, layout) else "text"
 

@@ -7,6 +7,7 @@ are read to the end, and no entity can bring in a file or expand.
 import html
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from lxml import etree
@@ -20,7 +21,8 @@ from adagm.formats.streams import open_text
 Element = etree._Element
 
 _BLOCK = 1 << 16
-_PREFIX = re.compile(r"[<\s]((?!xml)[a-zA-Z][\w-]{0,30}+):[a-zA-Z]", re.ASCII)
+_PREFIX = re.compile(r"[<\s]((?!xml)[a-zA-Z][\w-]*+):[a-zA-Z]", re.ASCII)
+_QUALIFIED = re.compile(r":[a-zA-Z]")
 _IRREGULAR = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(?:#?\w++;)?")
 """Entities from a DTD, references to characters that XML may forbid, and bare ampersands."""
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
@@ -49,13 +51,15 @@ def read_elements(
 
 def _sources(path: Path, layout: Layout, tags: str) -> Iterator[tuple[int, str]]:
     """From each opening tag to its closing one, or else the next opening one, with its line."""
-    openings, closing = re.compile(rf"(?=<(?:{tags})[\s>])"), re.compile(rf"</(?:{tags})\s*>")
+    openings, closing = re.compile(rf"<(?:{tags})[\s>]"), re.compile(rf"</(?:{tags})\s*>")
     held, line, more = "", 1, True
     with open_text(path, layout) as file:
         while more:
             check_length(len(held), f"the record at line {line}")
             more = bool(block := file.read(max(len(held) // 4, _BLOCK)))
-            pieces = openings.split(held + block)
+            held += block
+            cuts = [0, *(opening.start() for opening in openings.finditer(held)), len(held)]
+            pieces = [held[start:end] for start, end in pairwise(cuts)]
             held = pieces.pop() if more else ""
             for piece in pieces:
                 if openings.match(piece):
@@ -66,13 +70,15 @@ def _sources(path: Path, layout: Layout, tags: str) -> Iterator[tuple[int, str]]
 
 def _parsed(source: str) -> Element:
     """Its prefixes were declared at the file's root, and namespaces tell us nothing."""
-    prefixes = " ".join(f'xmlns:{prefix}="urn:{prefix}"' for prefix in set(_PREFIX.findall(source)))
+    near = (source[max(at.start() - 32, 0) : at.end()] for at in _QUALIFIED.finditer(source))
+    prefixes = " ".join(
+        f'xmlns:{name}="urn:{name}"' for name in set(_PREFIX.findall(" ".join(near)))
+    )
     source = _CDATA.sub(lambda text: html.escape(text[1]), source)
     source = _IRREGULAR.sub(lambda entity: html.escape(html.unescape(entity[0])), source)
     record = etree.fromstring(f"<file {prefixes}>{_CONTROLS.sub(' ', source)}</file>")[0]
-    for element in record.iter(etree.Element):
-        if str(element.tag).startswith("{"):
-            element.tag = etree.QName(element).localname
+    for element in record.iter(etree.Element) if prefixes or "xmlns" in source else ():
+        element.tag = etree.QName(element).localname
     return record
 
 

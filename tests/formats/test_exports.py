@@ -55,6 +55,14 @@ def test_tagged_files_joined_under_another_suffix(save, name, ending):
     assert rows(save("all.ris", text + text)) == 2 * rows(EXPORTS / name)
 
 
+@pytest.mark.parametrize("name", TAGGED)
+def test_tags_that_passed_through_a_word_processor(save, name):
+    text = re.sub(
+        "(?m)^(AB|%X) +", lambda tag: tag[0].replace(" ", "\xa0"), (EXPORTS / name).read_text()
+    )
+    assert rows(save(name, text.replace("- We", "– We"))) == rows(EXPORTS / name)
+
+
 @given(
     st.sampled_from(["PMID- 1\nAB  - %s\n", "PT J\nAB %s\nER\n", "%%0 Book\n%%X %s\n"]),
     st.lists(st.sampled_from(["AB", "ER", "-", "%T", "salt", "TI"]), max_size=9),

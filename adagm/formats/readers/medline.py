@@ -8,7 +8,9 @@ from adagm.formats.fields import make_record
 from adagm.formats.records import BadRecord, Layout, Record
 from adagm.formats.tagged import Dialect, by_field, read_entries, running
 
-_MEDLINE = Dialect("MEDLINE", re.compile(r"([A-Z][A-Z0-9]{1,3}) {0,2}-(?= |$)"), ["PMID", "OWN"])
+_MEDLINE = Dialect(
+    "MEDLINE", re.compile(r"([A-Z][A-Z0-9]{1,3})\s{0,2}[-–](?=\s|$)"), ["PMID", "OWN"]
+)
 _STAND_INS = {"TI": ("BTI", "TT"), "AB": ("OAB",)}
 """A book's title, a title that was not translated, and an abstract from another source."""
 

@@ -9,7 +9,7 @@ from adagm.formats.records import BadRecord, Layout, Record
 from adagm.formats.tagged import Dialect, by_line, read_entries, running
 
 _WOS = Dialect(
-    "Web of Science", re.compile(r"([A-Z][A-Z0-9])(?= |$)"), ["PT"], ["FN", "VR", "ER", "EF"]
+    "Web of Science", re.compile(r"([A-Z][A-Z0-9])(?=\s|$)"), ["PT"], ["FN", "VR", "ER", "EF"]
 )
 _ONE_A_LINE = {"AU", "AF", "BA", "BF", "BE", "CA", "GP", "C1", "CR"}
 
