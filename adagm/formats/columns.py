@@ -21,7 +21,7 @@ def names_of(listing: str) -> tuple[str, ...]:
 _USUAL_NAMES = {
     "id": names_of(
         "id, eid, ut unique wos id, ut, key, citation key, record id, document id, doc id, "
-        "paper id, identifier, accession number, pmid, doi, oid, record number"
+        "paper id, identifier, accession number, pmid, doi, oid"
     ),
     "title": names_of(
         "title, article title, document title, ti, paper title, item title, primary title, "

@@ -7,7 +7,6 @@ on after a broken record.
 import json
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from typing import IO
 
 from adagm.errors import InputError
@@ -73,8 +72,13 @@ class Scanner:
         while True:
             if found := _NEXT_OBJECT.search(self._text, self._at):
                 self._move(found.end())
-                with suppress(*ERRORS):
+                try:
                     line, value = self.line, self.value()
+                except RecursionError:  # it has at least this many brackets still to open
+                    self._move(self._at + limits.DEEPEST_FIELD)
+                except ValueError:
+                    pass
+                else:
                     if isinstance(value, dict) and wanted(value):
                         return line, value
             else:

@@ -7,6 +7,7 @@ import io
 import json
 import lzma
 import re
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
@@ -27,7 +28,8 @@ _UNPACKERS: dict[bytes, Callable[[Path], io.BufferedIOBase]] = {
     rb"BZh\d1A": bz2.BZ2File,
     rb"\xfd7zXZ\0": lzma.LZMAFile,
 }
-_SAMPLE_LINES, _SAMPLE_LINE_BYTES = 500, 1 << 16
+_SAMPLE_LINES = 500
+_BLOCK = 1 << 16
 
 
 def open_bytes(path: Path) -> IO[bytes]:
@@ -59,7 +61,7 @@ def open_text(path: Path, layout: Layout) -> IO[str]:
 
 def read_start(path: Path, layout: Layout) -> str:
     with open_text(path, layout) as file:
-        return file.read(1 << 16)
+        return file.read(_BLOCK)
 
 
 def read_lines(path: Path, layout: Layout) -> Iterator[str]:
@@ -100,7 +102,7 @@ def _encoding(path: Path, changed_at: int) -> str:
     with open_bytes(path) as file:
         if (unicode := json.detect_encoding(file.read(4))) != "utf-8":
             return unicode
-    lines = list(islice(filterfalse(bytes.isascii, _pieces(path)), _SAMPLE_LINES))
+    lines = list(islice(_lines_beyond_ascii(path), _SAMPLE_LINES))
     older = list(filterfalse(_is_mostly_utf_8, lines))
     if 2 * len(older) <= len(lines):
         return _UTF_8
@@ -122,9 +124,12 @@ def _is_mostly_utf_8(line: bytes) -> bool:
     return 4 * strays <= len(line) - len(line.decode("ascii", "ignore"))
 
 
-def _pieces(path: Path) -> Iterator[bytes]:
-    with open_bytes(path) as file, suppress(EOFError):  # the reader gets as far, and reports it
-        yield from iter(partial(file.readline, _SAMPLE_LINE_BYTES), b"")
+def _lines_beyond_ascii(path: Path) -> Iterator[bytes]:
+    # The reader of a damaged file gets as far, and reports it.
+    with open_bytes(path) as file, suppress(EOFError, OSError, lzma.LZMAError, zlib.error):
+        while block := file.read(_BLOCK) + file.readline(_BLOCK):
+            if not block.isascii():
+                yield from filterfalse(bytes.isascii, block.splitlines(keepends=True))
 
 
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:

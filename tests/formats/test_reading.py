@@ -217,6 +217,14 @@ def test_what_cannot_be_read_is_named(tmp_path, name, content, cause):
     assert cause in problem
 
 
+@pytest.mark.parametrize("damage", [b"", b"damaged!"])
+def test_a_damaged_archive_gives_the_records_before_the_damage(save, damage):
+    lines = "".join(f'{{"id": {n}, "text": "{"salt " * 100}"}}\n' for n in range(400))
+    *sound, problem = read(save("a.jsonl.gz", gzip.compress(lines.encode())[:-8] + damage))
+    assert [record.id for record in sound] == list(range(400))
+    assert "cannot be read" in problem.problem
+
+
 def test_a_bad_row_spoils_only_itself(tmp_path):
     (tmp_path / "a.csv").write_text('id,text\n1,"no end\n2,fine\n3,one,too many\n4,"also, fine"\n')
     records = read(tmp_path / "a.csv")
