@@ -87,6 +87,11 @@ def test_entries_that_begin_with_another_tag(save):
     ]
 
 
+def test_the_marks_around_entries_are_no_fields():
+    for record in read(EXPORTS / "wos_tagged.txt"):
+        assert list(record.fields) == ["PT", "AU", "TI", "SO", "DE", "AB", "PY", "UT"]
+
+
 def test_keywords_plus_are_no_id(save):
     tagged = save("a.txt", "PT J\nTI Salt\nID TIDES; MUD\nDA 2026-01-05\nEA DEC 2024\nUT W1\nER\n")
     assert [(record.id, record.year) for record in read(tagged)] == [("W1", 2024)]
