@@ -24,6 +24,8 @@ def with_acronyms(phrases: Sequence[Phrase], text: str) -> list[Phrase]:
         for match in _BRACKETED.finditer(text)
         if is_acronym(match[1])
     ]
+    if not listed and not bracketed:
+        return list(phrases)
 
     def acronyms_of(phrase: str) -> Iterator[str]:
         for acronym, before in bracketed:

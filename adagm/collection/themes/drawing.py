@@ -14,14 +14,14 @@ from matplotlib.figure import Figure
 from adagm.collection.themes.results import Cluster
 
 WIDTH = 9
-"""In inches. Scaled to the width of a page, no text is under 6 points."""
+"""In inches."""
 INK, FAINT, RULE, GREY = "#1c2430", "#566173", "#e3e7ec", "#a9b1bc"
 _CLUSTER_COLOURS = (  # the first six are Okabe and Ito's, which suit the colour-blind
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9"),
     *("#332288", "#999933", "#882255", "#8c6d4f", "#44aa99", "#aa4499"),
     *("#117733", "#ddcc77", "#ee6677", "#444444"),
 )
-_SOUTH_ASIAN = re.compile("[\u0900-\u109f\u1780-\u17ff]")  # Devanagari to Myanmar, and Khmer
+_NARROW_SCRIPTS = re.compile("[\u0590-\u109f\u1780-\u17ff]")  # Hebrew to Myanmar, and Khmer
 _STYLE = {
     "svg.fonttype": "none",  # text stays text, which the reader's fonts draw in any script
     "svg.hashsalt": "adagm",  # the same input gives the same file
@@ -68,7 +68,7 @@ def colour(cluster: Cluster | None) -> str:
 
 def measurable(text: str) -> str:
     """A stand-in of about its width. Matplotlib takes each letter that it lacks for a wide box."""
-    return _SOUTH_ASIAN.sub(lambda sign: "n" * (unicodedata.category(sign[0]) != "Mn"), text)
+    return _NARROW_SCRIPTS.sub(lambda sign: "n" * (unicodedata.category(sign[0]) != "Mn"), text)
 
 
 def shortened(text: str, width: int = 40) -> str:

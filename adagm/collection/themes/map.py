@@ -90,7 +90,7 @@ def _draw_legend(axes: Axes, clusters: Sequence[Cluster]) -> None:
         [Line2D([], [], linestyle="", marker="o", color=colour(c)) for c in clusters],
         [f"{cluster.number}  {shortened(cluster.name, 68)}" for cluster in clusters],
         loc="upper center",
-        bbox_to_anchor=(0.5, 0),
+        bbox_to_anchor=(0.5, -0.02),
         ncols=2,
         fontsize=9,
         handletextpad=0.2,

@@ -25,7 +25,7 @@ def _row(theme: Theme, themes: Themes) -> list[object]:
     cluster, trend, years = themes.network.cluster_of(theme), themes.trends.get(theme), theme.years
     return [
         theme.name,
-        len(theme.documents),
+        str(len(theme.documents)),
         _share(len(theme.documents) / len(themes.documents)),
         *((cluster.number, cluster.name) if cluster else [None] * 2),
         *((min(years), theme.mean_year, max(years)) if years else [None] * 3),
