@@ -89,5 +89,5 @@ def themes(
 
 def _summary(found: Themes, report: Path) -> str:
     leading = [f"{len(theme.documents):>7,}  {theme.name}" for theme in found.themes[:_SHOWN]]
-    counts = f"{len(found.themes):,} themes in {len(found.documents):,} documents"
+    counts = f"Themes: {len(found.themes):,}. Documents: {len(found.documents):,}"
     return "\n".join([*leading, f"{counts}. Open {report}"])

@@ -32,8 +32,10 @@ def find_trends(themes: Sequence[Theme], earlier: Period, later: Period) -> dict
         return {}
     totals = np.array([len(theme.years) for theme in tested])
     before = np.array([sum(year <= earlier.last for year in theme.years) for theme in tested])
-    by_chance = hypergeom(earlier.documents + later.documents, earlier.documents, totals)
-    tail = np.minimum(by_chance.cdf(before), by_chance.sf(before - 1))
+    # The test is slow, and most themes have the same few small counts.
+    (drawn, early), case = np.unique([totals, before], axis=1, return_inverse=True)
+    by_chance = hypergeom(earlier.documents + later.documents, earlier.documents, drawn)
+    tail = np.minimum(by_chance.cdf(early), by_chance.sf(early - 1))[case.ravel()]
     q_values = false_discovery_control(np.minimum(2 * tail, 1))
     columns = before / earlier.documents, (totals - before) / later.documents, q_values
     return {theme: Trend(*map(float, row)) for theme, *row in zip(tested, *columns, strict=True)}

@@ -59,7 +59,7 @@ def test_a_second_run_in_the_documents_folder_gives_the_same_files(tmp_path):
     runs = []
     for _ in range(2):
         flags = "--merge", tmp_path / "merge.txt", "--exclude", "noise"
-        assert "2 themes in 2 documents" in adagm("themes", tmp_path, "-o", tmp_path, *flags).stdout
+        assert "Themes: 2. Documents: 2" in adagm("themes", tmp_path, "-o", tmp_path, *flags).stdout
         runs.append({path.name: path.read_bytes() for path in tmp_path.iterdir()})
     assert runs[0] == runs[1]
     assert list(rows_in(tmp_path)) == ["heat", "homes"]
