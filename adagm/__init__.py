@@ -18,12 +18,14 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or ONNX Runtime reports t
 
 if TYPE_CHECKING:
     from adagm.client import Client
+    from adagm.collection.themes import Theme, Themes, find_themes
     from adagm.generator import KeyphraseGenerator
 else:
 
     def __getattr__(name: str) -> Any:
         """A client need not load ONNX Runtime, nor a generator httpx."""
         modules = {"Client": "adagm.client", "KeyphraseGenerator": "adagm.generator"}
+        modules |= dict.fromkeys(("find_themes", "Theme", "Themes"), "adagm.collection.themes")
         if name not in modules:
             raise AttributeError(f"module 'adagm' has no attribute '{name}'")
         return getattr(import_module(modules[name]), name)
@@ -44,4 +46,7 @@ __all__ = [
     "Result",
     "ServiceError",
     "Span",
+    "Theme",
+    "Themes",
+    "find_themes",
 ]

@@ -30,8 +30,8 @@ skip_bad_flag = click.option(
 
 _LAYOUT_KINDS: dict[str, dict[str, Any]] = {
     "format": {"type": click.Choice(list(READERS)), "help": "Default: by the suffix or the look."},
-    "encoding": {"help": "Default: UTF-8, UTF-16 or Windows-1252, as found."},
-    "sheet": {"help": "The sheet of an xlsx file."},
+    "encoding": {"help": "Default: as found."},
+    "sheet": {"help": "The sheet of a spreadsheet."},
 }
 
 

@@ -80,7 +80,7 @@ def predict(
     runner = partial(run, tagger=tagger, workers=workers)
     out = None if out == _STDIN else out
     with tempfile.TemporaryDirectory() as scratch:
-        inputs = _inputs(files or [_STDIN], layout, out, Path(scratch))
+        inputs = input_files(files or [_STDIN], layout, out, Path(scratch))
         counts = run_job(inputs, runner, out, form or _form(out), f"{manifest.checksums} {options}")
     if counts.failures:
         raise InputError(f"{counts.failures} of {counts.items} records could not be tagged")
@@ -94,7 +94,7 @@ def _form(out: Path | None) -> str:
     return _SUFFIXES[out.suffix.lower()]
 
 
-def _inputs(
+def input_files(
     paths: Sequence[Path], layout: Layout, out: Path | None, scratch: Path
 ) -> list[InputFile]:
     copies = {

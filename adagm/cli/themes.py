@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from adagm.cli.flags import PATH, device_flag, layout_flags, model_flag, request_flags
-from adagm.cli.predict import _inputs
+from adagm.cli.predict import input_files
 from adagm.collection.themes.analysis import LARGEST_MAP, MAP_SIZE, MIN_ABSENT_SCORE, Analysis
 from adagm.collection.themes.results import FILES, Themes
 from adagm.errors import InputError
@@ -77,7 +77,7 @@ def themes(
         raise InputError(f"{overwritten[0]} is also an output: write somewhere else")
     ours = outputs | {merge.resolve()} if merge else outputs  # a folder of documents may hold them
     with tempfile.TemporaryDirectory() as scratch:
-        inputs = _inputs(files, layout, None, Path(scratch))
+        inputs = input_files(files, layout, None, Path(scratch))
         out.mkdir(parents=True, exist_ok=True)  # now, not to fail after the tagging
         documents = [file for file in inputs if file.path.resolve() not in ours]
         found = analysis.run(documents, [], workers, progress=sys.stderr.isatty())

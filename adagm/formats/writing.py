@@ -72,12 +72,12 @@ class Table:
     def _line(self, values: Iterable[object]) -> bytes:
         text = io.StringIO()
         csv.writer(text, delimiter=self._delimiter, quoting=csv.QUOTE_ALL).writerow(
-            map(_cell, values)
+            map(inert_cell, values)
         )
         return text.getvalue().encode(errors="replace")
 
 
-def _cell(value: object) -> str:
+def inert_cell(value: object) -> str:
     if isinstance(value, list) and all(isinstance(part, str) for part in value):
         value = "; ".join(value)
     text = (

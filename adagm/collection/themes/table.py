@@ -4,7 +4,7 @@ import csv
 import io
 
 from adagm.collection.themes.results import Theme, Themes
-from adagm.formats.writing import _cell
+from adagm.formats.writing import inert_cell
 
 _COLUMNS = (
     *("theme", "documents", "share", "cluster", "cluster_name"),
@@ -17,7 +17,7 @@ def table(themes: Themes) -> str:
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)
     writer.writerow(_COLUMNS)
-    writer.writerows(map(_cell, _row(theme, themes)) for theme in themes.themes)
+    writer.writerows(map(inert_cell, _row(theme, themes)) for theme in themes.themes)
     return "\ufeff" + text.getvalue()
 
 
