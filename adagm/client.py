@@ -63,7 +63,7 @@ class Client(Tagger):
                 yield _error(item["error"]) if "error" in item else _RESULT.validate_python(item)
 
     def _send(self, documents: Sequence[Document], options: dict[str, Any]) -> list[dict[str, Any]]:
-        response = self._post(_encoded({"documents": list(map(asdict, documents))} | options))
+        response = self._post(_encoded({"documents": list(map(_fields, documents))} | options))
         if response.status_code == 413 and len(documents) > 1:  # this server's limits are lower
             half = len(documents) // 2
             return self._send(documents[:half], options) + self._send(documents[half:], options)
@@ -88,6 +88,10 @@ class Client(Tagger):
             wait = max(_FIRST_WAIT * 2**attempt, float(asked) if asked.isdecimal() else 0)
             time.sleep(min(wait, _LONGEST_WAIT) * random.uniform(1, 1.5))  # clients spread out
             attempt += 1
+
+
+def _fields(document: Document) -> dict[str, str]:
+    return {name: value for name, value in asdict(document).items() if value is not None}
 
 
 def _encoded(request: dict[str, Any]) -> str:

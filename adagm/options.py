@@ -6,12 +6,15 @@ from typing import Annotated, Any, Literal, Self, TypedDict
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
 from adagm.errors import OptionError
+from adagm.results import Style
 
 MAX_BEAMS = 200
 MAX_PHRASES = 200
 
 DecoderName = Literal["adaptive", "parallel", "beam", "sibling", "bsdar", "greedy"]
 Include = Literal["all", "present", "absent"]
+LANGUAGE_TAG = r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,6}$"
+LanguageTag = Annotated[str, StringConstraints(pattern=LANGUAGE_TAG)]
 
 
 class Options(BaseModel):
@@ -42,6 +45,20 @@ class Options(BaseModel):
     )
     max_words: int = Field(default=6, ge=1, le=12, description="The most words in a phrase.")
     raw: bool = Field(default=False, description="Return the decoder's own list, as the papers do.")
+    language: LanguageTag | None = Field(
+        default=None, description="A language tag such as de or pt-BR. Default: detected."
+    )
+    style: Style = Field(
+        default="keyphrases",
+        description="What the text is about, or the tags that an editor would file it under.",
+    )
+    min_words: int = Field(default=1, ge=1, le=12, description="The fewest words in a phrase.")
+    stop_words: list[Annotated[str, StringConstraints(max_length=200)]] = Field(
+        default=[], max_length=1000, description="Leave out any phrase that holds one of these."
+    )
+    nested: bool = Field(
+        default=True, description="Keep phrases that hold, or are in, a better one."
+    )
 
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> Self:
@@ -64,9 +81,18 @@ class OptionArguments(TypedDict, total=False):
     exclude: Sequence[str]
     max_words: int
     raw: bool
+    language: str | None
+    style: Style
+    min_words: int
+    stop_words: Sequence[str]
+    nested: bool
 
 
-_PLAINER = {"extra_forbidden": "unknown name", "model_type": "should be an object"}
+_PLAINER = {
+    "extra_forbidden": "unknown name",
+    "model_type": "should be an object",
+    "string_pattern_mismatch": "should be a language tag such as de or pt-BR",
+}
 
 
 def explain(error: ValidationError) -> str:

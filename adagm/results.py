@@ -3,11 +3,15 @@
 from dataclasses import dataclass
 from typing import Literal
 
+Style = Literal["keyphrases", "tags"]
+
 
 @dataclass(frozen=True, slots=True)
 class Document:
     text: str = ""
     title: str = ""
+    language: str | None = None
+    """A tag such as "de" or "pt-BR". Without one, the request's is used, or else it is detected."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +35,8 @@ class Keyphrase:
     occurrences: int
     spans: tuple[Span, ...]
     """The first 100 occurrences."""
+    aliases: tuple[str, ...] = ()
+    """Its other names in the document, such as an acronym. Their places are among its spans."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,3 +64,4 @@ class Result:
     metrics: Metrics
     warnings: tuple[Notice, ...]
     model: str
+    language: str = "en"

@@ -1,7 +1,7 @@
 """Fit the ranker and the cuts on labelled documents, through the serving stages."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,15 +13,17 @@ from tqdm import tqdm
 from adagm.bundle.manifest import Cuts
 from adagm.errors import InputError
 from adagm.formats.records import Record
-from adagm.options import Options
+from adagm.options import MAX_PHRASES, Options
 from adagm.pipeline import stages
 from adagm.pipeline.model import Model
 from adagm.pipeline.plan import Plan
 from adagm.ranking.evidence import COLUMNS
 from adagm.ranking.ranker import Ranker
+from adagm.results import Style
+from adagm.text import language_of
 from adagm.text.features import Floats
-from adagm.text.windows import read_opening
-from training.corpus import tidy_label
+from adagm.text.windows import Window, read_opening
+from training.corpus import spaced_stems, style_of, tidy_label
 from training.evaluation.reliability import calibration_error
 
 _HIDDEN = 24
@@ -31,6 +33,8 @@ _FOLDS = 2
 _CUTS = np.geomspace(0.02, 0.8, 100)
 _LIST_LENGTH = 1.4
 """The least mean length of a default answer, relative to that of the labels."""
+_LEAST_ABSENT_CUT = 0.05
+"""Weaker guesses are too often off topic."""
 _LEAST_MERIT = 0.95
 _GROUP = 8
 _TOKENS = 400
@@ -61,13 +65,13 @@ def calibrate(model: Model, records: Sequence[Record]) -> Calibration:
             f"cannot calibrate: the model finds no label of the {len(usual)} documents given, "
             "or they are too few. Train for longer, or give more with --calibrate"
         )
-    wide = list(_samples(model, records, Options(top_k=20)))  # long lists must rank well too
+    wide = list(_samples(model, records, Options(top_k=15)))  # long lists must rank well too
     scores: list[Floats] = [np.zeros(0, np.float32)] * len(usual)
     for fold in range(_FOLDS):
         others = [s for each in (usual, wide) for i, s in enumerate(each) if i % _FOLDS != fold]
         ranker = fit_ranker(others, model.ranker)
         scores[fold::_FOLDS] = [ranker.scores(sample.evidence) for sample in usual[fold::_FOLDS]]
-    cuts = _fit_cuts(usual, scores)
+    cuts = _fit_cuts(usual, scores, _LEAST_ABSENT_CUT * (model.manifest.text_version > 1))
     all_scores = np.concatenate(scores)
     listed = np.concatenate([sample.listed for sample in usual])
     present = np.concatenate([sample.present for sample in usual])
@@ -111,30 +115,47 @@ def fit_ranker(samples: Sequence[Sample], prior: Ranker) -> Ranker:
 
 
 def _samples(model: Model, records: Sequence[Record], options: Options) -> Iterator[Sample]:
-    plan, analyser = Plan.make(options, model.manifest), model.lexicon.analyser
-    openings = [
-        (window, {analyser.key(tidy_label(label)) for label in record.keyphrases} - {""})
-        for record in records
-        if record.keyphrases
-        and (window := read_opening(analyser, record.title, record.text, _TOKENS))
-    ]
-    for start in tqdm(range(0, len(openings), _GROUP), "calibrating", leave=False, disable=None):
-        windows, label_sets = zip(*openings[start : start + _GROUP], strict=True)
-        sources = stages.prepare(model, windows)
-        decoded = stages.propose(model, sources, [plan] * len(sources))
-        ranked = stages.rank(model, windows, sources, decoded)
+    """Of the widest search, shortest document first."""
+    plan = Plan.make(options, model.manifest)
+    plan = replace(plan, searches={MAX_PHRASES: plan.searches[MAX_PHRASES]})
+    examples = sorted(
+        filter(None, (_example(model, r) for r in records)), key=lambda e: e[0].length
+    )
+    for start in tqdm(range(0, len(examples), _GROUP), "calibrating", leave=False, disable=None):
+        windows, styles, label_sets = zip(*examples[start : start + _GROUP], strict=True)
+        sources = stages.prepare(model, windows, styles)
+        [decoded] = stages.propose(model, sources, [plan] * len(sources))
+        ranked = stages.rank(model, windows, sources, decoded, styles)
         for (window, phrases, evidence, _), labels in zip(ranked, label_sets, strict=True):
-            present_labels = sum(bool(window.find(f" {label} ")) for label in labels)
+            present_labels = sum(label in _letters(window.stems, window) for label in labels)
             yield Sample(
                 evidence,
                 np.array([bool(phrase.starts) for phrase in phrases], np.bool_),
-                np.array([phrase.stems.strip() in labels for phrase in phrases], np.bool_),
+                np.array([_letters(p.stems, window) in labels for p in phrases], np.bool_),
                 present_labels,
                 len(labels) - present_labels,
             )
 
 
-def _fit_cuts(samples: Sequence[Sample], scores: Sequence[Floats]) -> Cuts:
+def _example(model: Model, record: Record) -> tuple[Window, Style, set[str]] | None:
+    version = model.manifest.text_version
+    analyser = model.lexicon.analyser(
+        language_of(version, record.language, record.title, record.text)
+    )
+    window = read_opening(analyser, record.title, record.text, _TOKENS)
+    if not (window and record.keyphrases):
+        return None
+    labels = filter(None, (analyser.tokenise(tidy_label(label)) for label in record.keyphrases))
+    style = style_of(record) if version > 1 else "keyphrases"
+    return window, style, {_letters(spaced_stems(label), window) for label in labels}
+
+
+def _letters(stems: str, window: Window) -> str:
+    """Without spaces, a label alone may fall into other words than it does in the text."""
+    return stems.replace(" ", "") if window.analyser.language in ("ja", "th", "zh") else stems
+
+
+def _fit_cuts(samples: Sequence[Sample], scores: Sequence[Floats], least_absent: float) -> Cuts:
     """The pair with the best sum of present and absent F1, among those that give long enough lists.
 
     F1 is nearly flat around its top, and a phrase too many is easier to strike than one to add.
@@ -144,7 +165,7 @@ def _fit_cuts(samples: Sequence[Sample], scores: Sequence[Floats]) -> Cuts:
     lengths = present_length[:, None] + absent_length
     labels = np.mean([sample.present_labels + sample.absent_labels for sample in samples])
     long_enough = lengths >= _LIST_LENGTH * labels
-    merit = present_f1[:, None] + absent_f1
+    merit = (present_f1[:, None] + absent_f1 + 1e-9) * (least_absent <= _CUTS)
     # A model that is sure of itself cannot lengthen its lists without harm, and is left alone.
     allowed = long_enough & (merit >= _LEAST_MERIT * merit.max())
     merit = merit * allowed if allowed.any() else merit

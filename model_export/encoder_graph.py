@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from adagm.text.features import FEATURES
+from adagm.bundle.pieces import PIECES_PER_WORD
 from adagm.text.source import PAD
 from adagm.text.v1.words import SUBWORDS_PER_WORD
 from model_export.graph import FLOAT, INT32, INT64, Graph
+from training.model.pieces import SCALE
 from training.recipe import ModelRecipe
 
 D, L = "documents", "tokens"
@@ -23,13 +24,7 @@ def encoder_graph(recipe: ModelRecipe, weights: Path) -> Graph:
 
     states = g.embed("embedding.weight", ids)
     if recipe.token_features:
-        subwords = g.embed(
-            "encoder.details.subwords.weight", g.input("subwords", INT64, D, L, SUBWORDS_PER_WORD)
-        )
-        features = g.linear("encoder.details.features", g.input("features", FLOAT, D, L, FEATURES))
-        states = g.op(
-            "Add", g.op("Add", states, features), g.op("ReduceSum", subwords, [2], keepdims=0)
-        )
+        states = g.op("Add", states, _details(g, recipe))
     if recipe.pooling_size:
         same = g.op("Equal", g.op("Unsqueeze", slots, [2]), g.op("Unsqueeze", slots, [1]))
         occurrences = _averaging(g, g.floats(same))
@@ -51,6 +46,23 @@ def encoder_graph(recipe: ModelRecipe, weights: Path) -> Graph:
         g.output("coverage", g.op("Mul", real, 0.0), FLOAT, D, L)
         g.output("history", g.op("Unsqueeze", start, [1]), FLOAT, D, 1, size)
     return g
+
+
+def _details(g: Graph, recipe: ModelRecipe) -> str:
+    block, count = "encoder.details", PIECES_PER_WORD if recipe.piece_size else 0
+    buckets = g.input("subwords", INT64, D, L, SUBWORDS_PER_WORD + count)
+    features = g.input("features", FLOAT, D, L, g.shape(f"{block}.features.weight")[1])
+    details = g.linear(f"{block}.features", features)
+    if count:
+        buckets, pieces = g.ops(2, "Split", buckets, [SUBWORDS_PER_WORD, count], axis=2)
+        rows = g.embed(f"{block}.pieces.table", pieces)  # [D, L, pieces, size]
+        number = g.op("Max", g.op("ReduceSum", g.floats(g.op("Greater", pieces, 0)), [2]), 1.0)
+        total = g.op("Div", g.op("ReduceSum", rows, [2], keepdims=0), g.op("Sqrt", number))
+        described = g.op("Concat", g.op("Gather", rows, 0, axis=2), total, axis=2)
+        weight = g.op("Mul", g.weight(f"{block}.pieces.projection.weight"), SCALE)
+        details = g.op("Add", details, g.affine(described, weight, None))
+    subwords = g.op("ReduceSum", g.embed(f"{block}.subwords.weight", buckets), [2], keepdims=0)
+    return g.op("Add", details, subwords)
 
 
 def _averaging(g: Graph, members: str) -> str:

@@ -1,12 +1,14 @@
 """From a run or a bundle to a new bundle, which appears only when it has passed its checks."""
 
 import tempfile
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from safetensors.torch import save
 
 from adagm.bundle import manifest as bundle
+from adagm.bundle.lexicon import PIECES
 from adagm.bundle.manifest import Bundle, Cuts, Manifest, SearchDefaults
 from adagm.errors import BundleError
 from adagm.formats.records import Record
@@ -15,6 +17,8 @@ from adagm.pipeline.model import Model
 from adagm.ranking.ranker import Ranker
 from adagm.runtime.devices import Device
 from adagm.runtime.network import ENCODER, STEP, Network
+from adagm.text import language_of
+from adagm.text.v2.languages import ENGLISH, LANGUAGES
 from model_export.calibration import calibrate, untrained_ranker
 from model_export.encoder_graph import encoder_graph
 from model_export.parity import check_parity
@@ -29,6 +33,8 @@ DECODERS: dict[DecoderName, SearchDefaults] = {
     "bsdar": SearchDefaults(beam_size=50),
 }
 _WITHOUT_RESET: dict[DecoderName, SearchDefaults] = {"greedy": SearchDefaults(beam_size=1)}
+_MEASURED_SHARE = 0.005
+"""Of the calibration documents. A rarer language is likelier a slip of detection."""
 _VERBATIM = ".gitattributes"
 """Or git on Windows would change line ends, and with them checksums."""
 
@@ -41,13 +47,23 @@ def export(source: Path, out: Path, records: Sequence[Record], name: str | None 
     before = Bundle.open(source).manifest if is_bundle(source) else None
     inherited = source / bundle.RANKER
     ranker = Ranker.load(inherited) if inherited.exists() else untrained_ranker()
+    version = trained.lexicon.text_version
+    spoken = (language_of(version, r.language, r.title, r.text) for r in records if version > 1)
+    counts = Counter(spoken) or Counter(
+        dict.fromkeys(before.measured_languages if before else [ENGLISH], 1)
+    )
+    measured = sorted(
+        code for code, count in counts.items() if count >= _MEASURED_SHARE * counts.total()
+    )
     manifest = Manifest(
-        text_version=trained.lexicon.text_version,
+        text_version=version,
         name=name or (before.name if before else f"adagm-{trained.recipe.name}"),
         version="",
         recipe=trained.recipe.model_dump(mode="json"),
         states=state_names(trained.recipe.model),
         decoders=DECODERS if trained.recipe.model.reset == "all" else DECODERS | _WITHOUT_RESET,
+        languages=sorted(LANGUAGES) if trained.lexicon.pieces else measured,
+        measured_languages=measured,
         cuts=before.cuts if before else Cuts(present=0, absent=0),
         training=trained.summary,
         calibration=before.calibration if before else {},
@@ -64,24 +80,24 @@ def export(source: Path, out: Path, records: Sequence[Record], name: str | None 
             ranker, manifest.cuts, manifest.calibration = fitted.ranker, fitted.cuts, fitted.report
         trained.lexicon.save(folder)
         ranker.save(folder / bundle.RANKER)
-        manifest.checksums = bundle.checksums(folder, bundle.FILES)
+        manifest.checksums = bundle.checksums(folder, bundle.files_of(manifest))
         manifest.version = "".join(
             manifest.checksums[file][:4] for file in (bundle.WEIGHTS, bundle.RANKER)
         )
         (folder / bundle.MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", "utf-8")
         (folder / _VERBATIM).write_bytes(b"* -text\n")
-        for file in (
-            *bundle.FILES,
-            _VERBATIM,
-            bundle.MANIFEST,
-        ):  # others, such as a model card, stay
+        (out / PIECES).unlink(missing_ok=True)  # an earlier model's; a model card would stay
+        for file in (*bundle.files_of(manifest), _VERBATIM, bundle.MANIFEST):
             (folder / file).replace(out / file)
     return manifest
 
 
 def write_graphs(trained: Trained, folder: Path) -> None:
     """Also rounds the torch model to the half precision that the bundle stores."""
-    halves = {name: tensor.half() for name, tensor in trained.model.state_dict().items()}
+    halves = {
+        name: tensor.half() if tensor.is_floating_point() else tensor
+        for name, tensor in trained.model.state_dict().items()
+    }
     trained.model.load_state_dict(halves)
     weights, recipe = folder / bundle.WEIGHTS, trained.recipe.model
     weights.write_bytes(save(halves))

@@ -12,6 +12,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 OPSET, IR_VERSION = 18, 9
 FLOAT, INT32, INT64 = TensorProto.FLOAT, TensorProto.INT32, TensorProto.INT64
+_STORED = {"F16": TensorProto.FLOAT16, "I8": TensorProto.INT8}
 
 Value = str | int | float | list[int]
 """The name of a value in the graph, or a constant."""
@@ -58,7 +59,7 @@ class Graph:
             tensor = self._graph.initializer.add(
                 name=name,
                 dims=self.shape(name),
-                data_type=TensorProto.FLOAT16,
+                data_type=_STORED[self._header[name]["dtype"]],
                 data_location=TensorProto.EXTERNAL,
             )
             place = {

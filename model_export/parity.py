@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from adagm.bundle.pieces import PIECES_PER_WORD
 from adagm.errors import BundleError
 from adagm.runtime.network import Network
 from adagm.runtime.step import Step, best_moves, lay_out
-from adagm.text.features import FEATURES
 from adagm.text.source import BEGIN, END, SPECIALS, UNKNOWN, Source, copy_slots, pad_sources
 from adagm.text.v1.words import SUBWORD_BUCKETS, SUBWORDS_PER_WORD
 from training.model import AdaGM
@@ -58,9 +58,17 @@ def _random_source(model: AdaGM, length: int, random: np.random.Generator) -> So
     common, rare = (random.integers(len(SPECIALS), limit, 8) for limit in (model.generated, size))
     ids = random.choice([UNKNOWN, *common, *rare], length)
     _, first, inverse = np.unique(ids, return_index=True, return_inverse=True)
+    details, subwords = (
+        model.encoder.details,
+        random.integers(SUBWORD_BUCKETS, size=(length, SUBWORDS_PER_WORD)),
+    )
+    if details and details.pieces:
+        pieces = random.integers(len(details.pieces.table), size=(length, PIECES_PER_WORD))
+        used = np.arange(PIECES_PER_WORD) < random.integers(PIECES_PER_WORD, size=(length, 1))
+        subwords = np.concatenate([subwords, pieces * used], axis=1)
     return Source(
         ids,
         copy_slots(ids, first[inverse], model.generated),
-        random.integers(SUBWORD_BUCKETS, size=(length, SUBWORDS_PER_WORD)),
-        random.random((length, FEATURES), np.float32),
+        subwords,
+        random.random((length, details.features.in_features if details else 0), np.float32),
     )

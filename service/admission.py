@@ -35,7 +35,9 @@ class Admission:
     def submit(self, documents: Sequence[Document], plan: Plan) -> asyncio.Future[list[Outcome]]:
         """Admit the work or refuse it, at once. Cancelling the future drops what is left of it."""
         chars = sum(max(len(d.title) + len(d.text), _LEAST_CHARS) for d in documents)
-        work = round(chars * plan.cost) + sum(map(len, plan.options.exclude))
+        work = round(chars * plan.cost) + sum(
+            map(len, plan.options.exclude + plan.options.stop_words)
+        )
         if work > self._limit:
             raise Refusal(
                 "too_much_work",
@@ -47,7 +49,7 @@ class Admission:
                 "overloaded",
                 f"the queue is at its limit of {self._limit} characters: try again shortly",
             )
-        self._loop, request = asyncio.get_running_loop(), Request(self._model, documents, plan)
+        self._loop, request = asyncio.get_running_loop(), Request(documents, plan)
         answer = self._answers[request] = self._loop.create_future()
         answer.add_done_callback(lambda _: self._release(request, work))
         self._account(work)

@@ -1,10 +1,11 @@
 """The shapes of requests and answers."""
 
+from dataclasses import replace
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from adagm.options import Options
+from adagm.options import LanguageTag, Options
 from adagm.results import Document, Keyphrase, Metrics, Notice
 from service.problems import Problem
 
@@ -30,6 +31,10 @@ class KeyphraseRequest(Options, _Fields):
 
 class BatchDocument(_Fields):
     id: str | int | None = None
+    language: LanguageTag | None = None
+
+    def document(self) -> Document:
+        return replace(super().document(), language=self.language)
 
 
 class BatchRequest(Options):
@@ -42,6 +47,7 @@ class BatchResult(BaseModel):
     metrics: Metrics
     warnings: tuple[Notice, ...]
     model: str
+    language: str
 
 
 class BatchError(BaseModel):
@@ -63,6 +69,8 @@ class ModelInfo(BaseModel):
     device: Literal["cpu", "cuda"]
     format_version: int
     text_version: int
+    languages: list[str]
+    measured_languages: list[str] = Field(description="Those of them with figures for quality.")
     decoders: dict[str, dict[str, float | int]]
     cuts: dict[str, float]
     limits: dict[str, float | int]

@@ -11,13 +11,16 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from adagm.bundle.lexicon import Lexicon
+from adagm.bundle.phrasebook import shelf
 from adagm.text.features import token_features
 from adagm.text.source import END, PAD, UNKNOWN, Source, copy_slots, pad_sources
+from adagm.text.v2.features import CASE
 from training.corpus import Corpus
 from training.lexicon import label_hashes
 from training.recipe import TrainingRecipe
 
 _BATCHES_SORTED_TOGETHER = 64
+_EMPTY_SHELF = shelf("und", "keyphrases")
 
 
 class Batch(NamedTuple):
@@ -104,13 +107,29 @@ def _example(
     slots = copy_slots(ids, first[inverse], generated)
     if noise:
         ids[(noise.random.random(len(units)) < noise.rates.unknown_rate)[inverse]] = UNKNOWN
-    own_labels = label_hashes(corpus, document) if noise else None
-    describe = partial(lexicon.phrasebook.describe, own_labels=own_labels)
+    own_labels, foreign = (
+        label_hashes(corpus, document) if noise else None,
+        corpus.foreign[document],
+    )
+    place, subwords = int(corpus.shelves[document]), codes[:, 1:].astype(np.int64)
+    if noise and lexicon.text_version > 1:
+        if noise.random.random() < noise.rates.lower_case_rate:
+            subwords[:, -1] &= ~CASE.value
+        # It is chiefly other languages that stand in for the unseen ones.
+        if noise.random.random() < noise.rates.stranger_rate * (3 if foreign else 1):
+            place, foreign = _EMPTY_SHELF, True
+    describe = partial(lexicon.phrasebook.describe, shelf=place, own_labels=own_labels)
     features, _ = token_features(codes[:, 0], joined, lead_length, describe)
+    source = lexicon.marked(
+        Source(ids, slots, subwords, features),
+        bool(corpus.tags[document]),
+        bool(foreign),
+        lambda positions, cased: corpus.type_pieces[tokens[positions], cased.astype(int)],
+    )
 
     in_source = dict(zip(units.tolist(), slots[first].tolist(), strict=True))
     labels = []
     for label in corpus.labels(document):
         pairs = zip(corpus.type_units[label].tolist(), corpus.type_ids[label].tolist(), strict=True)
         labels.append([in_source.get(u, i if i < generated else UNKNOWN) for u, i in pairs] + [END])
-    return Source(ids, slots, codes[:, 1:].astype(np.int64), features), labels
+    return source, labels

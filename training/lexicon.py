@@ -25,8 +25,8 @@ def build_vocabulary(
 
     A `base` keeps all its units, and the corpus adds those that it repeats.
     """
-    in_text, in_labels = builder.unit_counts()
-    everywhere = in_text + in_labels
+    in_text, in_labels = builder.unit_counts(english_only=recipe.pieces > 0)
+    everywhere = in_text if recipe.pieces else in_text + in_labels
     if base is None:
         whole = recipe.generated_size == recipe.vocabulary_size
         generated = _extend(
@@ -57,11 +57,10 @@ def build_phrasebook(
     builder: CorpusBuilder, speller: Speller, corpus: Corpus, base: Phrasebook | None
 ) -> Phrasebook:
     """Count the corpus's labels; a `base` keeps its entries and has the new counts added."""
-    stem_hashes = {word.stem: word.hash for word in builder.types}
     labels = {
-        phrase_hash([stem_hashes[stem] for stem in stems]): written
-        for stems, written in builder.spellings.items()
-        if written.total() >= MIN_LISTED and len(stems) <= MAX_LABEL_TOKENS
+        label_hash: (language, written)
+        for (language, label_hash), written in builder.spellings.items()
+        if written.total() >= MIN_LISTED
     }
     known = dict(zip(base.hashes.tolist(), base.spellings, strict=True)) if base else {0: ""}
     hashes = sorted(labels.keys() | known.keys())
@@ -71,7 +70,7 @@ def build_phrasebook(
         counts[book.find(base.hashes)] += base.counts
     book.counts[1:] = np.minimum(counts[1:], np.iinfo(np.uint16).max)
     spellings = [
-        known[h] if h in known else speller.phrase(i, labels[h]) for i, h in enumerate(hashes)
+        known[h] if h in known else speller.phrase(i, *labels[h]) for i, h in enumerate(hashes)
     ]
     lists = [book.find(label_hashes(corpus, document)) for document in range(len(corpus))]
     pairs = (base or book).pairs.with_lists([book.hashes[row[row > 0]] for row in lists])
@@ -82,9 +81,8 @@ def _count(book: Phrasebook, corpus: Corpus, speller: Speller) -> NDArray[np.int
     counts = np.zeros(book.counts.shape, np.int64)
     for document in range(len(corpus)):
         span = corpus.span(document)
-        entries = book.find(
-            ngram_hashes(corpus.type_codes[corpus.tokens[span], 0], MAX_LABEL_TOKENS)
-        )
+        ngrams = ngram_hashes(corpus.type_codes[corpus.tokens[span], 0], MAX_LABEL_TOKENS)
+        entries = book.find(ngrams + corpus.shelves[document])
         speller.observe(span, entries)
         contained, listed = entries[entries > 0], book.find(label_hashes(corpus, document))
         # Indexed += counts a repeated entry once, which is once a document.
@@ -95,7 +93,6 @@ def _count(book: Phrasebook, corpus: Corpus, speller: Speller) -> NDArray[np.int
 
 
 def label_hashes(corpus: Corpus, document: int) -> NDArray[np.uint64]:
-    labels = corpus.labels(document)
-    return np.array(
-        [phrase_hash(corpus.type_codes[label, 0].tolist()) for label in labels], np.uint64
-    )
+    shelf, labels = int(corpus.shelves[document]), corpus.labels(document)
+    hashes = [phrase_hash(corpus.type_codes[label, 0].tolist(), shelf) for label in labels]
+    return np.array(hashes, np.uint64)

@@ -39,7 +39,7 @@ class Trainer:
 
         tensors, self.progress = load_checkpoint(run.last)
         vectors = tensors.get("embedding.vectors")
-        self.model = AdaGM(info.recipe.model, self.lexicon.vocabulary, vectors).to(team.device)
+        self.model = AdaGM(info.recipe.model, self.lexicon, vectors).to(team.device)
         self.model.load_state_dict({name: tensors[name] for name in self.model.state_dict()})
         self.average = Average(self.model, self.recipe.averaged_updates)
         self.average.restore(tensors)

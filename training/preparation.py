@@ -6,30 +6,23 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import numpy as np
 import torch
 from tqdm import tqdm
 
 from adagm.bundle.lexicon import Lexicon
 from adagm.bundle.manifest import RANKER, Bundle
-from adagm.bundle.vocabulary import Vocabulary
 from adagm.errors import InputError
 from adagm.formats.reading import find_files, read_labelled
 from adagm.formats.records import Record
-from adagm.text import analyser_for
-from adagm.text.source import UNKNOWN
-from training.corpus import Corpus, CorpusBuilder, make_example
+from training.corpus import CorpusBuilder, make_example
 from training.embeddings import word_vectors
+from training.inheritance import inherit
 from training.lexicon import build_phrasebook, build_vocabulary
 from training.model import AdaGM
-from training.model.pretrained import PretrainedEmbedding
+from training.pieces import pretrained_pieces
 from training.run import Progress, Run, RunInfo, save_checkpoint
 from training.spelling import Speller
 from training.trained import Trained
-
-_OUTPUT_LAYER = ("decoder.tied_bias", "decoder.output.weight", "decoder.output.bias")
-_HALF_TRUSTED_COUNT = 200
-"""What a trained table holds for a word with far fewer occurrences is mostly noise."""
 
 
 def prepare(run: Run, info: RunInfo) -> None:
@@ -40,27 +33,33 @@ def prepare(run: Run, info: RunInfo) -> None:
     kept = base.lexicon if base and info.init else None
     valid = _collect(info.valid, info, "validation")
     train = _collect(info.train, info, "training")
-    speller = Speller(train, analyser_for(info.text_version))
+    speller = Speller(train, info.text_version)
     vocabulary = build_vocabulary(train, speller, recipe.data, kept.vocabulary if kept else None)
-    corpus = train.build(vocabulary)
+    pieces, piece_vectors = base.lexicon.pieces if base else None, None
+    if recipe.data.pieces and not pieces:
+        sizes = recipe.data.pieces, recipe.model.piece_size
+        pieces, piece_vectors = pretrained_pieces(recipe.training.pretrained_pieces, *sizes)
+    corpus = train.build(vocabulary, pieces)
     phrasebook = build_phrasebook(train, speller, corpus, kept.phrasebook if kept else None)
+    lexicon = Lexicon(vocabulary, phrasebook, info.text_version, pieces)
 
     torch.manual_seed(recipe.training.seed)
-    vectors = None
+    vectors, usual = None, speller.units()
+    words = [usual.get(unit, unit) for unit in vocabulary.units]
     if not kept and (repository := recipe.training.pretrained_embeddings):
-        usual = speller.units()
-        words = [usual.get(unit, unit) for unit in vocabulary.units]
         vectors = torch.from_numpy(word_vectors(repository, words, recipe.model.embedding_size))
-    model = AdaGM(recipe.model, vocabulary, vectors)
+    model = AdaGM(recipe.model, lexicon, vectors)
+    if piece_vectors is not None:
+        model.get_parameter("encoder.details.pieces.table").copy_(torch.from_numpy(piece_vectors))
     if base:
-        _inherit(model, vocabulary, corpus, base)
+        inherit(model, lexicon, words, corpus, base)
 
     run.folder.mkdir(parents=True, exist_ok=True)
     if info.init:
         shutil.copyfile(info.init / RANKER, run.folder / RANKER)  # export starts from it
-    Lexicon(vocabulary, phrasebook, info.text_version).save(run.folder)
+    lexicon.save(run.folder)
     corpus.save(run.corpus("train"))
-    valid.build(vocabulary).save(run.corpus("valid"))
+    valid.build(vocabulary, pieces).save(run.corpus("valid"))
     save_checkpoint(run.last, model.state_dict(), Progress())
     run.describe(info)
 
@@ -90,23 +89,3 @@ def _read_once(paths: Sequence[Path], info: RunInfo) -> Iterator[tuple[Record, i
         files = [given[0] for given in mentions.values() if len(given) == repeats]
         for record in read_labelled(files, info.layout, info.skip_bad):
             yield record, repeats
-
-
-def _inherit(model: AdaGM, vocabulary: Vocabulary, corpus: Corpus, base: Trained) -> None:
-    """A new word starts as the unknown word that it was, and as unlikely as the rarest output."""
-    old, weights = base.lexicon.vocabulary, base.model.state_dict()
-    rows = [old.ids.get(unit, UNKNOWN) for unit in vocabulary.units]
-    table = weights.pop("embedding.weight")[rows]
-    if isinstance(model.embedding, PretrainedEmbedding):
-        counts = np.bincount(corpus.type_ids[corpus.tokens], minlength=len(vocabulary))
-        trust = torch.from_numpy(counts / (counts + _HALF_TRUSTED_COUNT)).float()
-        trust[: vocabulary.generated] = 1  # these rows are the output layer too
-        model.embedding.imitate(table, trust)
-    else:
-        model.embedding.load_state_dict({"weight": table})
-    rarest = old.generated - 1
-    generated = vocabulary.units[: vocabulary.generated]
-    outputs = [min(old.ids.get(unit, rarest), rarest) for unit in generated]
-    for name in _OUTPUT_LAYER[:1] if base.recipe.model.tied_output else _OUTPUT_LAYER[1:]:
-        weights[name] = weights[name][outputs]
-    model.load_state_dict(model.state_dict() | weights)

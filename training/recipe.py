@@ -28,6 +28,8 @@ class _Section(BaseModel):
 
 
 class DataRecipe(_Section):
+    text_version: Literal[1, 2] = 1
+    """1 reads English alone, as the papers do."""
     units: UnitKind
     vocabulary_size: PositiveInt
     generated_size: PositiveInt
@@ -37,6 +39,8 @@ class DataRecipe(_Section):
     oversized: Literal["drop", "cut"]
     tidy_labels: bool = False
     """Take "(ABBR)" off a label's end, and drop labels too long to be an answer."""
+    pieces: NonNegativeInt = 0
+    """About how many sub-word pieces to keep of `training.pretrained_pieces`."""
 
 
 class ModelRecipe(_Section):
@@ -47,6 +51,8 @@ class ModelRecipe(_Section):
     start: Literal["final", "max"] = "final"
     """The decoder starts from the encoder's final states, or from its maximum over time."""
     token_features: bool = False
+    piece_size: NonNegativeInt = 0
+    """Width of the pieces' fixed vectors."""
     pooling_size: NonNegativeInt = 0
     """Width of the block, after each layer, in which a word's occurrences share what they saw."""
     track_copies: bool = False
@@ -86,12 +92,17 @@ class TrainingRecipe(_Section):
     """Compute in bfloat16 where the hardware has it."""
     pretrained_embeddings: str = ""
     """A Hugging Face repository with an ONNX sentence encoder for the embeddings to rest on."""
+    pretrained_pieces: str = ""
+    """A Hugging Face repository with an encoder that has XLM-R's vocabulary."""
     absent_weight: PositiveFloat = 1.0
     """What an absent label counts for in the loss, beside 1 for a present one."""
     unknown_rate: float = Field(0.0, ge=0, lt=1)
     no_title_rate: float = Field(0.0, ge=0, le=1)
     title_only_rate: float = Field(0.0, ge=0, le=1)
     no_hyphens_rate: float = Field(0.0, ge=0, le=1)
+    lower_case_rate: float = Field(0.0, ge=0, le=1)
+    stranger_rate: float = Field(0.0, ge=0, le=1)
+    """Documents shown as an unseen language is: spelt out in pieces, and with no phrasebook."""
     seed: NonNegativeInt = 1
 
 
@@ -107,16 +118,32 @@ class Recipe(_Section):
             raise ValueError("data.generated_size cannot exceed data.vocabulary_size")
         return self
 
+    @model_validator(mode="after")
+    def _pieces_have_their_place(self) -> Self:
+        readable = (
+            self.model.piece_size and self.model.token_features and self.data.text_version > 1
+        )
+        if (self.data.pieces or self.model.piece_size) and not (readable and self.data.pieces):
+            raise ValueError(
+                "pieces and piece_size need each other, token_features and text_version 2"
+            )
+        return self
+
 
 def load_recipe(name_or_path: str, base: Mapping[str, Any] | None = None) -> Recipe:
-    """With the `base` recipe of a bundle to fine-tune, only [training] is the file's."""
+    """With the `base` recipe of a bundle to fine-tune, only [training] is the file's.
+
+    A file that says `upgrade = true` keeps its [data] and [model] over a base of text version 1.
+    """
     path = _built_in().get(name_or_path, Path(name_or_path))
     if not path.is_file():
         names = ", ".join(_built_in())
         raise InputError(f"no recipe '{name_or_path}': give a file or one of {names}")
-    inherited = {name: base[name] for name in ("data", "model")} if base else {}
+    sections = _read(path)
+    upgrades = sections.pop("upgrade", False) and base and base["data"].get("text_version", 1) == 1
+    inherited = {name: base[name] for name in ("data", "model")} if base and not upgrades else {}
     try:
-        return Recipe.model_validate({"name": path.stem} | _read(path) | inherited)
+        return Recipe.model_validate({"name": path.stem} | sections | inherited)
     except ValidationError as error:
         causes = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
         raise InputError(f"{path}: {'; '.join(causes)}") from None

@@ -17,7 +17,8 @@ from adagm.formats.records import Layout
 from adagm.text import TEXT_VERSION
 from training.recipe import Recipe
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""2 adds languages, styles and pieces. What a run of format 1 lacks has defaults."""
 
 
 class RunInfo(BaseModel):

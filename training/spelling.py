@@ -10,7 +10,7 @@ from itertools import takewhile
 import numpy as np
 from numpy.typing import NDArray
 
-from adagm.text.analyser import Analyser
+from adagm.text import analyser_for
 from training.corpus import CorpusBuilder
 
 _NAME_SHARE = 0.7
@@ -18,13 +18,18 @@ _NAME_SHARE = 0.7
 
 
 class Speller:
-    def __init__(self, builder: CorpusBuilder, analyser: Analyser) -> None:
-        self._kind, self._analyser = builder.kind, analyser
+    def __init__(self, builder: CorpusBuilder, text_version: int) -> None:
+        self._kind, self._text_version, self._types = (
+            builder.kind,
+            text_version,
+            list(builder.types),
+        )
         self._written = [word.written for word in builder.types]
         self._tokens, self._running = builder.running_text()
         counts = np.bincount(self._tokens[self._running], minlength=len(self._written))
         self._usual: dict[str, str] = {}  # the commonest form first
-        for index in np.argsort(-counts, kind="stable").tolist():
+        self._by_count = np.argsort(-counts, kind="stable").tolist()
+        for index in self._by_count:
             self._usual.setdefault(self._written[index].lower(), self._written[index])
         self._has_capital = np.array([token != token.lower() for token in self._written])
         self._uses: Counter[int] = Counter()
@@ -42,29 +47,27 @@ class Speller:
                 tuple(tokens[starts[index] : ends[index]].tolist())
             ] += 1
 
-    def phrase(self, entry: int, labels: Counter[str]) -> str:
+    def phrase(self, entry: int, language: str, labels: Counter[str]) -> str:
+        analyser = analyser_for(self._text_version, language)
         folded: Counter[str] = Counter()
         for label, count in labels.items():
             folded[label.lower()] += count
         commonest = folded.most_common(1)[0][0]
-        tokens = self._analyser.tokenise(
-            next(label for label in labels if label.lower() == commonest)
-        )
+        tokens = analyser.tokenise(next(label for label in labels if label.lower() == commonest))
         lowered = [word.written.lower() for word in tokens.words]
         capitalised = self._capitalised.get(entry, Counter())
         if capitalised.total() > _NAME_SHARE * self._uses[entry]:
             models = [self._written[index] for index in capitalised.most_common(1)[0][0]]
         else:
             models = [self._usual.get(token, token) for token in lowered]
-        tokens.words = list(map(self._analyser.word, map(_cased_like, lowered, models)))
+        tokens.words = list(map(analyser.word, map(_cased_like, lowered, models)))
         return tokens.spell(0, len(tokens))
 
     def units(self) -> dict[str, str]:
         """The commonest spelling of each unit."""
         spellings: dict[str, str] = {}
-        for token in self._usual.values():
-            word = self._analyser.word(token)
-            spellings.setdefault(word.stem if self._kind == "stems" else word.form, token)
+        for word in map(self._types.__getitem__, self._by_count):
+            spellings.setdefault(word.stem if self._kind == "stems" else word.form, word.written)
         return spellings
 
 

@@ -114,6 +114,7 @@ def _describe(request: Request, before: RunInfo | None) -> RunInfo:
         )
     given = {
         "recipe": recipe,
+        "text_version": recipe.data.text_version,
         "train": [path.resolve() for path in request.train],
         "valid": [path.resolve() for path in request.valid],
         "init": init and init.resolve(),

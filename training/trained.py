@@ -58,7 +58,7 @@ class Trained:
     def _build(
         cls, lexicon: Lexicon, recipe: Recipe, weights: dict[str, Tensor], summary: dict[str, float]
     ) -> Self:
-        model = AdaGM(recipe.model, lexicon.vocabulary)
+        model = AdaGM(recipe.model, lexicon)
         model.load_state_dict(weights)
         return cls(recipe, lexicon, model.eval(), summary)
 

@@ -8,13 +8,13 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, Field, PositiveInt, field_validator
 
-from adagm.bundle.lexicon import LEXICON_FILES, Lexicon
+from adagm.bundle.lexicon import LEXICON_FILES, PIECES, Lexicon
 from adagm.bundle.versions import read_versioned
 from adagm.errors import BundleError
 from adagm.options import MAX_BEAMS, DecoderName
 
 FORMAT_VERSION = 2
-"""In 2, the step graph also picks each document's best moves."""
+"""In 2, the step graph also picks each document's best moves, and there may be pieces."""
 DEFAULT_BUNDLE = Path(__file__).parents[1] / "models" / "default"
 
 MANIFEST = "manifest.json"
@@ -45,6 +45,8 @@ class Manifest(BaseModel):
     states: list[str]
     """The step graph's state. The encoder gives each; a step takes it and gives `next_<name>`."""
     decoders: dict[DecoderName, SearchDefaults]
+    languages: list[str] = ["en"]
+    measured_languages: list[str] = ["en"]
     cuts: Cuts
     training: dict[str, float]
     calibration: dict[str, Any]
@@ -67,13 +69,18 @@ class Bundle:
     def open(cls, folder: str | Path | None = None) -> Self:
         folder = DEFAULT_BUNDLE if folder is None else bundle_path(Path(folder))
         manifest = read_versioned(folder / MANIFEST, Manifest, FORMAT_VERSION, "bundle")
-        for name, checksum in checksums(folder, FILES).items():
+        for name, checksum in checksums(folder, files_of(manifest)).items():
             if checksum != manifest.checksums.get(name):
                 raise BundleError(f"{folder / name} is damaged: its checksum is not the manifest's")
         return cls(folder, manifest)
 
     def lexicon(self) -> Lexicon:
         return Lexicon.load(self.folder, self.manifest.text_version)
+
+
+def files_of(manifest: Manifest) -> tuple[str, ...]:
+    """Those that the manifest vouches for."""
+    return FILES + (PIECES,) * bool(manifest.recipe.get("data", {}).get("pieces"))
 
 
 def bundle_path(path: Path) -> Path:

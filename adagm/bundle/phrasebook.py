@@ -3,16 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
 from adagm.bundle.index import HashIndex
 from adagm.bundle.pairs import Pairs
+from adagm.results import Style
 from adagm.text.features import Floats, Hashes
 
 MIN_LISTED = 2
 """A phrase that fewer documents list is unknown."""
+_SPREAD = (1 << 32) + 1
+
+
+def shelf(language: str, style: Style) -> int:
+    """Added to a phrase's hash, so that each language and style has entries of its own."""
+    name = f"{language} {style}"
+    return 0 if name == "en keyphrases" else crc32(name.encode()) * _SPREAD
 
 
 @dataclass(frozen=True)
@@ -28,12 +37,13 @@ class Phrasebook:
         """Each phrase's entry, or 0."""
         return self._index.find(hashes)
 
-    def describe(self, hashes: Hashes, own_labels: Hashes | None = None) -> Floats:
+    def describe(self, hashes: Hashes, shelf: int = 0, own_labels: Hashes | None = None) -> Floats:
         """Each phrase's `keyphraseness`.
 
         A training document passes the hashes of its `own_labels`. It is then taken out of the
         counts, which would otherwise give its labels away.
         """
+        hashes = hashes + np.uint64(shelf)
         entries = self.find(hashes)
         if own_labels is None:
             return self.keyphraseness.take(entries, axis=0)

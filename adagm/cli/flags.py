@@ -50,8 +50,9 @@ def _kind(annotation: Any) -> dict[str, Any]:
     if get_origin(annotation) is list:
         return {"multiple": True, "metavar": "TEXT"}
     if annotation is bool:
-        return {"is_flag": True}
-    return {"type": next(iter(get_args(annotation)), annotation)}
+        return {"is_flag": True, "default": None}
+    plain = next(iter(get_args(annotation)), annotation)  # without None, and then its constraints
+    return {"type": next(iter(get_args(plain)), plain)}
 
 
 def layout_flags(command: Command) -> Command:
@@ -74,7 +75,9 @@ def _gathered(
 
     decorated: Command = gathering
     for flag, kind in reversed(flags.items()):
-        decorated = click.option(f"--{flag.replace('_', '-')}", **kind)(decorated)
+        spelt = flag.replace("_", "-")
+        negation = f"/--no-{spelt}" if kind.get("is_flag") else ""
+        decorated = click.option(f"--{spelt}{negation}", **kind)(decorated)
     return decorated
 
 

@@ -14,6 +14,8 @@ from adagm.pipeline.model import Model
 from adagm.pipeline.scheduler import tag
 from adagm.results import Document, Result
 from adagm.runtime.devices import DeviceChoice
+from adagm.text import language_of
+from adagm.text.v2.languages import LANGUAGES
 
 Item = Record | BadRecord | InputFile
 """A file that is one document travels unread, so that all cores share the parsing of PDFs."""
@@ -68,7 +70,7 @@ class ChunkTagger:
 
     def __call__(self, chunk: Sequence[Item]) -> list[Tagged]:
         records = [next(item.records()) if isinstance(item, InputFile) else item for item in chunk]
-        documents = [Document(r.text, r.title) for r in records if isinstance(r, Record)]
+        documents = [as_document(r, self.options) for r in records if isinstance(r, Record)]
         outcomes = tag(self.model, documents, self.options)
         return [
             _tagged(record, next(outcomes))
@@ -76,6 +78,14 @@ class ChunkTagger:
             else Tagged(record, None, record.problem)
             for record in records
         ]
+
+
+def as_document(record: Record, options: Options) -> Document:
+    """A column named "language" may mean anything, so it counts only if it has a listed one."""
+    code = language_of(1, record.language, "", "") if record.language else None
+    return Document(
+        record.text, record.title, code if code in LANGUAGES and not options.language else None
+    )
 
 
 def _tagged(record: Record, outcome: Result | Exception) -> Tagged:

@@ -39,7 +39,9 @@ class JsonLines:
             )
         # Without the timings, the same input always gives the same file.
         rest = _RESULT.dump_json(result, exclude={"metrics"})
-        return b'{"id":%s,%s\n' % (json.dumps(identifier).encode(), rest[1:])
+        known = {"id": identifier, "title": record.title or None, "year": record.year}
+        head = json.dumps({n: v for n, v in known.items() if v is not None}, separators=(",", ":"))
+        return b"%s,%s\n" % (head[:-1].encode(), rest[1:])
 
 
 class Table:

@@ -13,6 +13,7 @@ from adagm.ranking.ranker import Ranker
 from adagm.runtime.cpus import usable_cpus
 from adagm.runtime.devices import GPU_MEMORY_MB, Device, DeviceChoice
 from adagm.runtime.network import Network
+from adagm.text import language_of
 from adagm.text.windows import MAX_TOKENS, read_windows
 
 log = logging.getLogger("adagm")
@@ -76,9 +77,12 @@ class Model:
         """On CUDA, the largest batch: kernels are chosen and memory claimed before any request."""
         device, on_cuda = self.device, self.device.kind == "cuda"
         text = "warm " * (MAX_TOKENS if on_cuda else 1)
-        window = next(read_windows(self.lexicon.analyser, "", text))
+        window = next(read_windows(self.lexicon.analyser(), "", text))
         source = self.lexicon.source(window)
-        self.ranker.rank([[]], [window], self.lexicon.phrasebook)  # builds its indexes
+        self.ranker.rank(
+            [[]], [window], ["keyphrases"], self.lexicon.phrasebook
+        )  # builds its indexes
+        language_of(self.lexicon.text_version, None, "", text)
         count = max(device.batch_tokens // MAX_TOKENS * on_cuda, 1)
         search = Search(self.manifest.decoders["adaptive"].beam_size, max_words=2)
         try:

@@ -1,7 +1,7 @@
 """A request's options, settled against a bundle's defaults."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
@@ -9,12 +9,14 @@ from adagm.bundle.manifest import Cuts, Manifest
 from adagm.decoding.beams import Search
 from adagm.errors import OptionError
 from adagm.options import MAX_BEAMS, MAX_PHRASES, Options
-from adagm.ranking.selection import Selection
-from adagm.text import analyser_for
+from adagm.ranking.wanted import Wanted
+from adagm.text.analyser import Analyser
 
 PAPER_SEARCH = Search(beam_size=20, alpha=0.015)
 _USUAL_YIELD = 5
 """A list this long fills without a wider search."""
+_WIDER = {15: 24, 50: 84, MAX_PHRASES: MAX_BEAMS}
+"""For a list up to each length, one more search with this many more beams."""
 _LOWEST_FLOOR = 1e-6
 """Ranked answers do not pursue a phrase that is less likely than alpha, or than this."""
 _ROW_COSTS = {"sibling": 1.5, "bsdar": 4, "greedy": 60}
@@ -24,54 +26,90 @@ _ROW_COSTS = {"sibling": 1.5, "bsdar": 4, "greedy": 60}
 @dataclass(frozen=True)
 class Plan:
     options: Options
-    search: Search
-    cost: float
-    """The work for a character, relative to default options."""
+    searches: dict[int, Search]
+    """Narrowest first, by the places of the list that each settles. A longer list takes further
+    searches, never another, and so begins as a shorter one does."""
     manifest: Manifest
-
-    @property
-    def way(self) -> tuple[str, bool]:
-        """Windows share a batch only if this is equal."""
-        return self.options.decoder, self.options.raw
-
-    @cached_property
-    def selection(self) -> Selection:
-        """Lazy, so that a service tokenises nothing before it has admitted the request."""
-        options, cuts = self.options, self.manifest.cuts
-        lifted = options.raw or options.top_k is not None or options.include == "absent"
-        own_cuts = options.min_score is None and not lifted
-        return Selection(
-            options.top_k or MAX_PHRASES,
-            (cuts.absent, cuts.present) if own_cuts else (options.min_score or 0.0,) * 2,
-            own_cuts,
-            {"all": (False, True), "absent": (False,), "present": (True,)}[options.include],
-            frozenset(map(analyser_for(self.manifest.text_version).key, options.exclude)),
-        )
+    _wanted: dict[Analyser, Wanted] = field(default_factory=dict)
 
     @classmethod
     def make(cls, options: Options, manifest: Manifest) -> Self:
         _check(options, manifest)
-        defaults = manifest.decoders[options.decoder]
-        size, alpha = defaults.beam_size, defaults.alpha or 0.0
-        if options.raw and defaults.alpha is not None:
-            size, alpha = PAPER_SEARCH[:2]
-        elif not options.raw and options.decoder != "greedy":
-            wider = min(size + 2 * _phrases_wanted(options, manifest.cuts), MAX_BEAMS)
-            size, alpha = wider, alpha * (size / wider) ** 2
-        size = options.beam_size or size
-        alpha = alpha if options.alpha is None else options.alpha
-        floor = 0.0 if options.raw else max(alpha, _LOWEST_FLOOR)
-
-        usual = manifest.decoders["adaptive"]
-        rows = size * (1 if alpha >= (usual.alpha or 0) else options.max_words / 3)
-        rows *= _ROW_COSTS.get(options.decoder, 1)
-        least = 0 if options.raw else size // 2
+        asked = _phrases_asked(options, manifest.cuts)
+        if manifest.text_version == 1:  # one search, as wide as the list calls for
+            per_phrase = {"all": 1, "present": 2, "absent": 4}[options.include]
+            widths = {MAX_PHRASES: 2 * max(asked * per_phrase - _USUAL_YIELD, 0)}
+        elif (
+            options.raw
+            or options.beam_size
+            or options.alpha is not None
+            or options.decoder == "greedy"
+        ):
+            widths = {MAX_PHRASES: 0}
+        else:  # few of a narrow search's phrases are absent, or long
+            widths = (
+                {} if options.include == "absent" or options.min_words > 1 else {_USUAL_YIELD: 0}
+            ) | _WIDER
+            last = next(places for places in widths if places >= min(asked, MAX_PHRASES))
+            widths = {
+                n if n < last else MAX_PHRASES: more for n, more in widths.items() if n <= last
+            }
         return cls(
-            options,
-            Search(size, alpha, options.max_words, floor, least, options.length_penalty or 0.0),
-            max(1.0, 0.7 + 0.3 * rows / usual.beam_size),  # the encoder's share is fixed
-            manifest,
+            options, {n: _search(options, manifest, more) for n, more in widths.items()}, manifest
         )
+
+    @cached_property
+    def way(self) -> tuple[str, bool, int]:
+        """Windows share a batch only if this is equal."""
+        return self.options.decoder, self.options.raw, len(self.searches)
+
+    @cached_property
+    def beams(self) -> int:
+        return self.searches[MAX_PHRASES].beam_size
+
+    @cached_property
+    def cost(self) -> float:
+        """The work for a character, relative to default options. The encoder's share is fixed."""
+        usual, rows = self.manifest.decoders["adaptive"], 0.0
+        for search in self.searches.values():
+            rows += search.beam_size * (
+                1 if search.alpha >= (usual.alpha or 0) else search.max_words / 3
+            )
+        return max(
+            1.0, 0.7 + 0.3 * rows * _ROW_COSTS.get(self.options.decoder, 1) / usual.beam_size
+        )
+
+    def wanted(self, analyser: Analyser) -> Wanted:
+        """Lazy, so that a service tokenises nothing before it has admitted the request."""
+        if analyser not in self._wanted:
+            options, cuts = self.options, self.manifest.cuts
+            lifted = options.raw or options.top_k is not None or options.include == "absent"
+            own_cuts = options.min_score is None and not lifted
+            self._wanted[analyser] = Wanted(
+                options.top_k or MAX_PHRASES,
+                (cuts.absent, cuts.present) if own_cuts else (options.min_score or 0.0,) * 2,
+                own_cuts,
+                {"all": (False, True), "absent": (False,), "present": (True,)}[options.include],
+                frozenset(map(analyser.key, options.exclude)),
+                frozenset(map(analyser.key, options.stop_words)),
+                options.min_words,
+                options.nested,
+            )
+        return self._wanted[analyser]
+
+
+def _search(options: Options, manifest: Manifest, more_beams: int) -> Search:
+    defaults = manifest.decoders[options.decoder]
+    size, alpha = defaults.beam_size, defaults.alpha or 0.0
+    if options.raw and defaults.alpha is not None:
+        size, alpha = PAPER_SEARCH[:2]
+    elif not options.raw and options.decoder != "greedy":
+        wider = min(size + more_beams, MAX_BEAMS)
+        size, alpha = wider, alpha * (size / wider) ** 2
+    size = options.beam_size or size
+    alpha = alpha if options.alpha is None else options.alpha
+    floor, least = (0.0, 0) if options.raw else (max(alpha, _LOWEST_FLOOR), size // 2)
+    return Search(size, alpha, options.max_words, floor, least, options.length_penalty or 0.0)
 
 
 def _check(options: Options, manifest: Manifest) -> None:
@@ -84,14 +122,18 @@ def _check(options: Options, manifest: Manifest) -> None:
         raise OptionError("beam_size: the greedy decoder has one beam")
     if options.length_penalty and not (decoder == "beam" and options.raw):
         raise OptionError("length_penalty: it needs the beam decoder and raw, or has no effect")
+    if options.style == "tags" and manifest.text_version == 1:
+        raise OptionError("style: a model of text version 1 has only keyphrases")
+    if options.min_words > options.max_words:
+        raise OptionError(f"min_words: it is above max_words, which is {options.max_words}")
+    if options.raw and not options.nested:
+        raise OptionError("nested: a raw list is the decoder's own, nested phrases and all")
 
 
-def _phrases_wanted(options: Options, cuts: Cuts) -> int:
-    """How many more phrases than usual a lifted or lowered cut may let through."""
+def _phrases_asked(options: Options, cuts: Cuts) -> int:
+    """How many phrases a lifted or lowered cut may let through."""
     if options.min_score is None:
-        wanted = options.top_k or (10 if options.include == "absent" else 0)
-    elif options.min_score >= max(cuts.present, cuts.absent):
-        wanted = 0
-    else:
-        wanted = min(math.ceil(1 / max(options.min_score, 0.02)), options.top_k or MAX_BEAMS)
-    return max(wanted * {"all": 1, "present": 2, "absent": 4}[options.include] - _USUAL_YIELD, 0)
+        return options.top_k or (10 if options.include == "absent" else 0)
+    if options.min_score >= max(cuts.present, cuts.absent):
+        return 0
+    return min(math.ceil(1 / max(options.min_score, 0.02)), options.top_k or MAX_BEAMS)

@@ -20,6 +20,8 @@ from adagm.pipeline.model import Model
 from adagm.pipeline.plan import Plan
 from adagm.ranking.ranker import Candidates
 from adagm.results import Document, Metrics, Result
+from adagm.text import language_of
+from adagm.text.v2.languages import ENGLISH, UNLISTED
 from adagm.text.windows import Window, read_windows
 
 log = logging.getLogger("adagm")
@@ -43,11 +45,14 @@ class BatchReport(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class _Progress:
+    document: Document
     plan: Plan
-    windows: Iterator[Window]
+    language: str = ""
+    windows: Iterator[Window] = field(init=False)
     upcoming: Window | None = None
     queue_seconds: float | None = None
-    ranked: list[Candidates] = field(default_factory=list)
+    ranked: list[Sequence[Candidates]] = field(default_factory=list)
+    """For each window, the candidates of each search."""
     batches: set[BatchReport] = field(default_factory=set)
     width: int = 0
     steps: int = 0
@@ -61,9 +66,9 @@ class _Work(NamedTuple):
 
 
 class Request:
-    def __init__(self, model: Model, documents: Sequence[Document], plan: Plan) -> None:
+    def __init__(self, documents: Sequence[Document], plan: Plan) -> None:
         self.arrived, self.cancelled = time.perf_counter(), False
-        self._documents = [_Progress(plan, _read(model, document)) for document in documents]
+        self._documents = [_Progress(document, plan) for document in documents]
         self._unfinished = self._documents
 
     def outcomes(self) -> list[Outcome]:
@@ -116,7 +121,7 @@ class Scheduler:
             requests.append(request)
             for document in request._unfinished:
                 documents.append(document)
-                for item in _take(document, 1 if document.plan.options.raw else most, request):
+                for item in self._take(document, 1 if document.plan.options.raw else most, request):
                     taken += max(item.window.length, _LEAST_TOKENS) * document.plan.cost
                     work += [item] * any(word.is_content for word in item.window.tokens.words)
                 if taken >= share:
@@ -128,7 +133,7 @@ class Scheduler:
         device, batch, tokens, beams = self.model.device, list[_Work](), 0, 0
         for item in sorted(work, key=lambda item: (item.document.plan.way, item.window.length)):
             plan, length = item.document.plan, item.window.length
-            row = max(length, _TOKENS_PER_BEAM * max(beams, plan.search.beam_size))
+            row = max(length, _TOKENS_PER_BEAM * max(beams, plan.beams))
             if batch and (
                 plan.way != batch[0].document.plan.way
                 or (len(batch) + 1) * row > device.batch_tokens
@@ -137,28 +142,31 @@ class Scheduler:
                 yield batch
                 batch, tokens, beams = [], 0, 0
             batch.append(item)
-            tokens, beams = tokens + length, max(beams, plan.search.beam_size)
+            tokens, beams = tokens + length, max(beams, plan.beams)
         if batch:
             yield batch
 
     def _run(self, batch: Sequence[_Work]) -> None:
         model, windows = self.model, [item.window for item in batch]
         plans = [item.document.plan for item in batch]
+        styles = [plan.options.style for plan in plans]
         try:
-            sources = stages.prepare(model, windows)
+            sources = stages.prepare(model, windows, styles)
             started = time.perf_counter()
             decoded = stages.propose(model, sources, plans)
             seconds = time.perf_counter() - started
             rank = raw.rank if plans[0].options.raw else stages.rank
-            ranked = rank(model, windows, sources, decoded)
+            ranked = [rank(model, windows, sources, each, styles) for each in decoded]
         except Exception as error:
             return self._split(batch, error)
         report = BatchReport(len(batch), len(batch) * windows[-1].length, seconds)
-        for (_, place, document), search, candidates in zip(batch, decoded, ranked, strict=True):
+        for (_, place, document), widest, *candidates in zip(
+            batch, decoded[-1], *ranked, strict=True
+        ):
             document.ranked[place] = candidates
             document.batches.add(report)
-            document.width = max(document.width, search.width)
-            document.steps = max(document.steps, search.steps)
+            document.width = max(document.width, widest.width)
+            document.steps = max(document.steps, widest.steps)
         return self.on_batch(report)
 
     def _split(self, batch: Sequence[_Work], error: Exception) -> None:
@@ -173,15 +181,18 @@ class Scheduler:
             self._run([item])
 
     def _answer(self, document: _Progress) -> None:
-        answer = raw.answer if document.plan.options.raw else stages.answer
-        ranked = stages.RankedDocument(document.plan, document.ranked, bool(document.upcoming))
+        plan, language = document.plan, document.language
+        answer = raw.answer if plan.options.raw else stages.answer
+        searches = [(n, [each[i] for each in document.ranked]) for i, n in enumerate(plan.searches)]
         try:
+            wanted = plan.wanted(self.model.lexicon.analyser(language))
+            ranked = stages.RankedDocument(language, searches, wanted, bool(document.upcoming))
             [(keyphrases, warnings)] = answer(self.model, [ranked])
         except Exception as error:
             document.outcome = error
             return
         metrics = Metrics(
-            tokens=sum([each.window.length for each in document.ranked]),
+            tokens=sum([each.window.length - each.window.echo for each in searches[0][1]]),
             windows=len(document.ranked),
             beam_width=document.width,
             steps=document.steps,
@@ -189,35 +200,33 @@ class Scheduler:
             queue_ms=round(1000 * (document.queue_seconds or 0), 3),
             inference_ms=round(1000 * sum([batch.seconds for batch in document.batches]), 3),
         )
-        document.outcome, document.ranked = (
-            Result(keyphrases, metrics, warnings, self.model.name),
-            [],
-        )
+        used = self.model.lexicon.analyser(language).language.replace(UNLISTED.code, language)
+        document.outcome = Result(keyphrases, metrics, warnings, self.model.name, used)
+        document.ranked = []
 
+    def _take(self, progress: _Progress, most: int, request: Request) -> Iterator[_Work]:
+        """A document's next windows. Each holds its place with no candidates until it is ranked."""
+        try:
+            if progress.queue_seconds is None:
+                progress.queue_seconds = time.perf_counter() - request.arrived
+                self._open(progress)
+            while most and (window := progress.upcoming):
+                progress.upcoming, most = next(progress.windows, None), most - 1
+                progress.ranked.append([Candidates(window)] * len(progress.plan.searches))
+                yield _Work(window, len(progress.ranked) - 1, progress)
+        except Exception as error:
+            progress.outcome = error
 
-def _read(model: Model, document: Document) -> Iterator[Window]:
-    """Lazy, so that nothing is tokenised before its turn."""
-    if not any(part and not part.isspace() for part in (document.title, document.text)):
-        raise DocumentError("the document is blank: give a text or a title")
-    lexicon = model.lexicon
-    yield from read_windows(lexicon.analyser, document.title, document.text, lexicon.is_compound)
-
-
-def _take(document: _Progress, most: int, request: Request) -> Iterator[_Work]:
-    """A document's next windows. Each holds its place with no candidates until it is ranked."""
-    try:
-        if document.queue_seconds is None:
-            document.queue_seconds = time.perf_counter() - request.arrived
-            document.upcoming = next(document.windows, None)
-        for _ in range(most):
-            if window := document.upcoming:
-                document.upcoming = next(document.windows, None)
-                document.ranked.append(Candidates(window))
-                yield _Work(window, len(document.ranked) - 1, document)
-            else:
-                return
-    except Exception as error:
-        document.outcome = error
+    def _open(self, progress: _Progress) -> None:
+        lexicon, title, text = self.model.lexicon, progress.document.title, progress.document.text
+        if not any(part and not part.isspace() for part in (title, text)):
+            raise DocumentError("the document is blank: give a text or a title")
+        tag = progress.document.language or progress.plan.options.language
+        progress.language = language_of(lexicon.text_version, tag, title, text)
+        analyser = lexicon.analyser(progress.language)
+        is_compound = lexicon.is_compound if analyser.language == ENGLISH else None
+        progress.windows = read_windows(analyser, title, text, is_compound)
+        progress.upcoming = next(progress.windows, None)
 
 
 def tag(model: Model, documents: Iterable[Document], options: Options) -> Iterator[Outcome]:
@@ -228,7 +237,7 @@ def tag(model: Model, documents: Iterable[Document], options: Options) -> Iterat
         iter(documents),
     )
     while group := list(islice(remaining, _DOCUMENTS_SORTED_TOGETHER)):
-        scheduler.add(request := Request(model, group, plan))
+        scheduler.add(request := Request(group, plan))
         while scheduler:
             scheduler.turn()
         yield from request.outcomes()

@@ -1,11 +1,12 @@
 """The two methods that a generator and a client share."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal, Unpack, overload
 
 from adagm.errors import DocumentError, OptionError
-from adagm.options import OptionArguments, Options
+from adagm.options import LANGUAGE_TAG, OptionArguments, Options
 from adagm.results import Document, Result
 
 DocumentLike = str | Document | Mapping[str, Any]
@@ -52,9 +53,9 @@ class Tagger(ABC):
     ) -> list[Any]:
         """The results in order. Batching makes this faster than a loop over `generate`.
 
-        A document is a text, a `Document`, or a mapping with `text` and `title`. The first that
-        fails raises an error that names its index. With `errors="return"`, each error stands in
-        its document's place instead. `options` are as for `generate`.
+        A document is a text, a `Document`, or a mapping with `text`, `title` and `language`. The
+        first that fails raises an error that names its index. With `errors="return"`, each error
+        stands in its document's place instead. `options` are as for `generate`.
         """
         if errors not in ("raise", "return"):
             raise OptionError("errors: should be 'raise' or 'return'")
@@ -83,12 +84,18 @@ class Tagger(ABC):
 
 def _as_document(given: DocumentLike) -> Document | DocumentError:
     if isinstance(given, Mapping):
-        if unknown := given.keys() - {"id", "title", "text"}:
-            return DocumentError(f"it may have an id, a title and a text, not {sorted(unknown)}")
-        parts = given.get("text"), given.get("title")
+        if unknown := given.keys() - {"id", "title", "text", "language"}:
+            return DocumentError(
+                f"it may have an id, title, text and language, not {sorted(unknown)}"
+            )
+        text, title, language = given.get("text"), given.get("title"), given.get("language")
+    elif isinstance(given, Document):
+        text, title, language = given.text, given.title, given.language
     else:
-        parts = (given.text, given.title) if isinstance(given, Document) else (given, None)
-    text, title = ("" if part is None else part for part in parts)
+        text, title, language = given, None, None
+    text, title = ("" if part is None else part for part in (text, title))
     if not (isinstance(text, str) and isinstance(title, str)):
         return DocumentError("the title and text must be strings")
-    return Document(text, title)
+    if language is not None and not re.fullmatch(LANGUAGE_TAG, str(language)):
+        return DocumentError("the language should be a tag such as de or pt-BR")
+    return Document(text, title, language)

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from adagm.bundle.lexicon import Lexicon
+from adagm.bundle.phrasebook import shelf
+from adagm.results import Style
 from adagm.runtime.step import Hypothesis
 from adagm.text.features import phrase_hash
 from adagm.text.source import Source
@@ -32,13 +34,19 @@ def resolve(
     hypotheses: Sequence[Sequence[Hypothesis]],
     sources: Sequence[Source],
     windows: Sequence[Window],
+    styles: Sequence[Style],
     lexicon: Lexicon,
 ) -> list[list[Candidate]]:
     """For each window, one candidate a hypothesis, in order."""
     spelt = [
         list(_spell(*each, lexicon)) for each in zip(hypotheses, sources, windows, strict=True)
     ]
-    hashes = [phrase_hash([word.hash for word in words]) for each in spelt for words, _ in each]
+    shelves = [shelf(w.analyser.language, style) for w, style in zip(windows, styles, strict=True)]
+    hashes = [
+        phrase_hash([word.hash for word in words], place)
+        for each, place in zip(spelt, shelves, strict=True)
+        for words, _ in each
+    ]
     entries = iter(lexicon.phrasebook.find(np.array(hashes, np.uint64)).tolist())
     usual = lexicon.phrasebook.spellings
     return [
@@ -55,11 +63,11 @@ def _spell(
     hypotheses: Iterable[Hypothesis], source: Source, window: Window, lexicon: Lexicon
 ) -> Iterator[tuple[Sequence[Word], float]]:
     slots, words, vocabulary = source.slots.tolist(), window.tokens.words, lexicon.vocabulary
-    in_window, analyse = dict(zip(slots, words, strict=True)), window.analyser.word
+    in_window = dict(zip(slots, words, strict=True))
     number = vocabulary.ids.get(NUMBER) if vocabulary.kind == "words" else None
     for phrase, prob in hypotheses:
         if number not in phrase:
-            yield [in_window.get(s) or analyse(vocabulary.spellings[s]) for s in phrase], prob
+            yield [in_window.get(s) or lexicon.generated_word(s) for s in phrase], prob
             continue
         size = len(phrase)  # one symbol stands for every number, so only the text can tell which
         for start in range(len(slots)):

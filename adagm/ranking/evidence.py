@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 
 from adagm.bundle.phrasebook import Phrasebook
 from adagm.ranking.candidates import Candidate
+from adagm.results import Style
 from adagm.text.features import Floats
+from adagm.text.v2.languages import ENGLISH
 from adagm.text.windows import Window
 
 _FAINT = 0.005
@@ -20,7 +22,7 @@ _SMOOTHING = 5
 
 
 class Evidence(NamedTuple):
-    """In the order of a stored ranker's weights, which `COLUMNS` continues."""
+    """What a window says for a candidate. `COLUMNS` adds what the phrasebook says."""
 
     log_prob: float
     rank: float
@@ -33,6 +35,9 @@ class Evidence(NamedTuple):
     in_phrasebook: bool
     window_length: float
     top_log_prob: float
+    tags: bool
+    english: bool
+    filler_at_edge: bool
     present: bool = False
     occurrences: float = 0.0
     in_lead: bool = False
@@ -41,16 +46,22 @@ class Evidence(NamedTuple):
     free_before: float = 0.0
     free_after: float = 0.0
     bracketed: bool = False
+    capitalised: float = 0.0
+    """The share of its places in running text, as is the next."""
+    cuts_a_name: float = 0.0
 
 
 COLUMNS = (*Evidence._fields, "times_listed", "times_used", "listed_share", "listed_with_others")
 
 
 def gather_evidence(
-    candidates: Sequence[Sequence[Candidate]], windows: Sequence[Window], phrasebook: Phrasebook
+    candidates: Sequence[Sequence[Candidate]],
+    windows: Sequence[Window],
+    styles: Sequence[Style],
+    phrasebook: Phrasebook,
 ) -> Floats:
     """[candidates, COLUMNS]. Each window's candidates come likeliest first."""
-    rows = chain.from_iterable(map(_in_window, candidates, windows))
+    rows = chain.from_iterable(map(_in_window, candidates, windows, styles))
     in_window = np.fromiter(chain.from_iterable(rows), np.float32).reshape(
         -1, len(Evidence._fields)
     )
@@ -60,7 +71,8 @@ def gather_evidence(
     return np.concatenate([in_window, in_corpus, with_others[:, None]], axis=1)
 
 
-def _in_window(candidates: Sequence[Candidate], window: Window) -> Iterator[Evidence]:
+def _in_window(candidates: Sequence[Candidate], window: Window, style: Style) -> Iterator[Evidence]:
+    fillers, english = window.analyser.fillers, window.analyser.language == ENGLISH
     longer, shorter = _overlapping_mass(candidates)
     # Held to the range of abstracts: the network was fitted there, and would guess wildly beyond.
     length = log(min(max(len(window.tokens), 80), 400)) - 5
@@ -80,6 +92,9 @@ def _in_window(candidates: Sequence[Candidate], window: Window) -> Iterator[Evid
             entry > 0,
             length,
             top,
+            style == "tags",
+            english,
+            words[0].written.lower() in fillers or words[-1].written.lower() in fillers,
             *(_placement(starts, size, window) if starts else ()),
         )
 
@@ -87,13 +102,18 @@ def _in_window(candidates: Sequence[Candidate], window: Window) -> Iterator[Evid
 def _placement(starts: Sequence[int], size: int, window: Window) -> tuple[Any, ...]:
     """`Evidence` from `present` on."""
     words, length = window.tokens.words, len(window.tokens.words)
-    free_before = free_after = bracketed = 0
+    free_before = free_after = bracketed = capitalised = cuts_a_name = 0
     for start in starts:
         before, after = words[start - 1], words[(start + size) % length]
         free_before += start == 0 or not before.is_word or before.is_stop
         free_after += start + size == length or not after.is_word or after.is_stop
         if not (before.is_word or after.is_word):
             bracketed += before.form == "(" and after.form == ")"
+        if before.is_word and start >= window.title_length and words[start].written[0].isupper():
+            capitalised += 1
+            cuts_a_name += after.written[0].isupper() or (
+                before.written[0].isupper() and not before.is_stop
+            )
     return (
         True,
         log(min(len(starts), 12)),
@@ -103,6 +123,8 @@ def _placement(starts: Sequence[int], size: int, window: Window) -> tuple[Any, .
         free_before / len(starts),
         free_after / len(starts),
         bracketed > 0,
+        capitalised / len(starts),
+        cuts_a_name / len(starts),
     )
 
 

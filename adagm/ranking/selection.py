@@ -1,112 +1,215 @@
-"""Merging the windows' phrases into one list, and cutting it."""
+"""A document's list: its phrases in order, each once and whole, and where to cut.
 
-import math
-import re
-from collections.abc import Iterable, Sequence
-from itertools import islice
-from typing import NamedTuple
+A phrase's place depends only on those before it, so a short list is the head of a long one.
+"""
 
-from adagm.ranking.phrases import Phrase, as_phrase, locate, merge_windows
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from adagm.ranking.acronyms import other_names
+from adagm.ranking.mentions import Mention, is_modifier, spelling
+from adagm.ranking.phrases import Phrase, default_length, drafted, merge_windows
 from adagm.ranking.ranker import Candidates
+from adagm.ranking.wanted import Found, Wanted, key_of
 from adagm.results import Keyphrase
-from adagm.text.v1.english import STOP_WORDS
-from adagm.text.v1.words import porter
+from adagm.text.v2.languages import ENGLISH
 
-_LONGEST_DEFAULT_LIST = 40
-_STOP_STEMS = frozenset(map(porter, STOP_WORDS)) - {"us", "a", "i"}  # "use", vitamin A, type I
-_JOINERS = re.compile(r"[\s\-/–']")
+Search = tuple[int, Sequence[Candidates]]
+"""How many places of the list a search settles, and its candidates in each window."""
 
-
-class Selection(NamedTuple):
-    limit: int
-    cuts: tuple[float, float]
-    """The least score of an absent phrase, and of a present one."""
-    own_cuts: bool
-    """The bundle's cuts are in force, so the list's length is ours to choose."""
-    kinds: tuple[bool, ...]
-    """The values of `present` that are wanted."""
-    excluded: frozenset[str]
+OPENING_SHARE = 0.4
+"""Of a long document's scores. Its main subjects are nearly always in its first window."""
+SECOND_WORD = 0.5
+"""A stem's score goes to its commonest word. Another ("animals" by "animation") gets less."""
+LEAST_PRESENT, LEAST_SHARE = 3, 0.4
+"""A default answer takes up to this many present phrases from above this share of the cut."""
+WHOLE_SHARE = 0.3
+"""A fragment gives way to its whole if that scores this share of its own score."""
+_VERBAL = ("ed", "ly", "li")
+_ARTICLES = ("a", "an", "the")
 
 
-def select(windows: Sequence[Candidates], wanted: Selection) -> list[Keyphrase]:
-    phrases, limit = merge_windows(windows), wanted.limit
-    several, whole = len(windows) > 1, [each.window for each in windows]
-    allowed = [phrase for phrase in phrases if phrase.key not in wanted.excluded]
-    shortlist = [phrase for phrase in allowed if phrase.score >= wanted.cuts[phrase.copied]]
-    if wanted.own_cuts and several:
-        shortlist = _drafted(shortlist, windows)
-        limit = min(round(4 + 5 * math.sqrt(len(windows))), _LONGEST_DEFAULT_LIST)
-    if wanted.own_cuts and not any(phrase.copied for phrase in shortlist):
-        shortlist += islice((phrase for phrase in allowed if phrase.copied), 1)
-    if True not in wanted.kinds or not several:  # else a guess may yet turn up in another window
-        shortlist = [phrase for phrase in shortlist if phrase.copied in wanted.kinds]
-
-    answer = []
-    for phrase in shortlist[: 3 * limit + 20]:
-        found, is_term = locate(phrase, whole)
-        # A guess that does turn up has to meet the standards of a present phrase.
-        if not found.present or (is_term and (phrase.copied or phrase.score >= wanted.cuts[True])):
-            answer.append(found)
-    answer = _distinct(answer)
+def select(searches: Sequence[Search], wanted: Wanted) -> list[Keyphrase]:
+    if not (windows := searches[0][1]):
+        return []
+    listing = _Listing(windows, wanted)
     if wanted.own_cuts:
-        answer = _trimmed(answer, phrases, wanted.cuts[True])
-    answer = [phrase for phrase in answer if phrase.present in wanted.kinds][:limit]
-    return sorted(answer, key=lambda phrase: -phrase.score)
+        return listing.default()
+    waiting: list[Phrase] = []
+    seen: set[str] = set()
+    for places, candidates in searches:
+        scored = listing.phrases if candidates is windows else _scored(candidates)
+        new = [phrase for phrase in scored if phrase.stems not in seen]
+        seen.update([phrase.stems for phrase in new])
+        waiting = listing.fill(waiting + new, min(places, wanted.limit))
+    answer, most = [], 1.0
+    for phrase, _ in listing.taken:  # what a wider search adds cannot pass what was settled
+        most = min(most, phrase.score)
+        answer.append(phrase if most == phrase.score else replace(phrase, score=most))
+    return answer
 
 
-def in_own_order(window: Candidates, wanted: Selection) -> list[Keyphrase]:
-    """Nothing is merged or judged: only what is not wanted is left out."""
-    return [
-        locate(phrase, [window.window])[0]
-        for phrase in map(as_phrase, window.phrases, window.scores)
-        if phrase.score >= wanted.cuts[phrase.copied]
-        and phrase.copied in wanted.kinds
-        and phrase.key not in wanted.excluded
-    ][: wanted.limit]
-
-
-def _drafted(eligible: Iterable[Phrase], windows: Sequence[Candidates]) -> list[Phrase]:
-    """In rounds, each window adds its best phrase not yet taken, so no topic is crowded out."""
-    left, rounds = {phrase.key: phrase for phrase in eligible}, []
-    lists = [iter([phrase.key for phrase in merge_windows([window])]) for window in windows]
-    while left:
-        picks = (next(filter(left.__contains__, keys), None) for keys in lists)
-        rounds += sorted([left.pop(key) for key in picks if key], key=lambda phrase: -phrase.score)
-    return rounds
-
-
-def _trimmed(answer: list[Keyphrase], phrases: Sequence[Phrase], cut: float) -> list[Keyphrase]:
-    """A default answer has no fragments, and no more weak guesses than the text has terms."""
-    copied = [phrase.score for phrase in phrases if phrase.copied]
-    terms = sum([score >= cut for score in copied]) or len(copied[:1])
-    guesses = [phrase.key for phrase in answer if not phrase.present and phrase.score < cut][terms:]
-    return [p for p in answer if p.key not in guesses and not _is_fragment(p, answer)]
-
-
-def _distinct(phrases: Sequence[Keyphrase]) -> list[Keyphrase]:
-    """Drop respellings ("e-mail", "email") and absent reshuffles. Present phrases win."""
-    taken: set[object] = set()
-    kept = set()
-    for phrase in sorted(phrases, key=lambda phrase: not phrase.present):
-        letters, words = _squashed(phrase.text), frozenset(phrase.key.split()) - _STOP_STEMS
-        if letters not in taken and (phrase.present or words not in taken):
-            taken |= {letters, words}
-            if "." in phrase.text:
-                taken.add(_squashed(phrase.text.partition(".")[0]))  # "Web 2" of "Web 2.0"
-            kept.add(phrase.key)
-    return [phrase for phrase in phrases if phrase.key in kept]
-
-
-def _is_fragment(phrase: Keyphrase, others: Sequence[Keyphrase]) -> bool:
-    """Whether it only ever stands inside a phrase that scores higher."""
-    return any(
-        f" {phrase.key} " in f" {other.key} "
-        for other in others
-        if other.occurrences == phrase.occurrences > 0 and other.score > phrase.score
+def _scored(windows: Sequence[Candidates]) -> list[Phrase]:
+    phrases = merge_windows(windows)
+    if len(windows) == 1:
+        return phrases
+    opening = {phrase.stems: phrase.score for phrase in merge_windows(windows[:1])}
+    mixed = (
+        p._replace(score=p.score + OPENING_SHARE * (opening.get(p.stems, 0) - p.score))
+        for p in phrases
     )
+    return sorted(mixed, key=lambda phrase: -phrase.score)
 
 
-def _squashed(text: str) -> str:
-    """Alike for spellings that differ in joiners, a plural, or the side of the Atlantic."""
-    letters = _JOINERS.sub("", text.lower()).removesuffix("s")
-    return letters.replace("z", "s").replace("our", "or").replace("ll", "l")
+class _Listing:
+    def __init__(self, windows: Sequence[Candidates], wanted: Wanted) -> None:
+        self.taken: list[Found] = []
+        self._candidates, self._wanted = windows, wanted
+        self._windows = [each.window for each in windows]
+        self._keys: set[str] = set()
+        self.phrases = _scored(windows)
+        self._analyser = self._windows[0].analyser
+
+    def default(self) -> list[Keyphrase]:
+        """The bundle's cuts decide, but no window is crowded out and few texts get a bare list."""
+        cuts, several = self._wanted.cuts, len(self._windows) > 1
+        passing = [phrase for phrase in self.phrases if phrase.score >= cuts[phrase.copied]]
+        limit = default_length(len(self._windows)) if several else self._wanted.limit
+        if several:
+            own = [p for window in self._candidates for p in merge_windows([window])[:1]]
+            best = {p.stems for p in own if p.copied and p.score >= cuts[True]}
+            topics = [phrase for phrase in self.phrases if phrase.stems in best]
+            main = passing[: limit // 2]
+            passing = main + drafted(passing + topics, self._candidates)
+        self._take(passing, limit)
+        present = sum([found.keyphrase.present for found in self.taken])
+        for phrase in self.phrases:
+            if present >= (LEAST_PRESENT if phrase.score >= LEAST_SHARE * cuts[True] else 1):
+                break
+            if phrase.copied:
+                before = len(self.taken)
+                self._take([phrase], before + 1)
+                present += len(self.taken) - before
+        return sorted([found.keyphrase for found in self.taken], key=lambda phrase: -phrase.score)
+
+    def fill(self, phrases: list[Phrase], places: int) -> list[Phrase]:
+        """Take the best of these until the list is that long. Returns those left."""
+        cut = self._wanted.cuts[True]
+        return self._take(
+            sorted([p for p in phrases if p.score >= cut], key=lambda p: -p.score), places
+        )
+
+    def _take(self, phrases: list[Phrase], places: int) -> list[Phrase]:
+        phrases = [*reversed(phrases)]
+        while phrases and len(self.taken) < places:
+            phrase = phrases.pop()
+            if phrase.copied and True not in self._wanted.kinds:
+                continue
+            if not phrase.key:
+                phrase, *others = self._by_key(phrase)
+                for other in (o for o in others if o.score >= self._wanted.cuts[True]):
+                    phrases.insert(sum([each.score < other.score for each in phrases]), other)
+            if phrase.key not in self._keys and (found := self._found(phrase)):
+                self._keys.update((phrase.key, self._other_names.get(phrase.key, phrase.key)))
+                self.taken.append(found)
+        return phrases[::-1]
+
+    def _by_key(self, phrase: Phrase) -> list[Phrase]:
+        """Its stems may stand for several words, such as "universe" and "university"."""
+        votes: dict[str, float] = {}
+        for mention in phrase.mentions(self._windows) if phrase.copied else ():
+            key = key_of(mention.words)
+            votes[key] = votes.get(key, 0) + 1 + (mention.start < mention.window.title_length)
+        if len(votes) < 2:
+            return [phrase._replace(key=next(iter(votes), "") or self._analyser.key(phrase.usual))]
+        usual = self._analyser.key(phrase.usual)
+        for key in votes:
+            votes[key] *= 1.5 if key == usual else 0.2 if key.endswith(_VERBAL) else 1
+        first, *others = sorted(votes, key=votes.__getitem__, reverse=True)
+        return [phrase._replace(key=first)] + [
+            phrase._replace(
+                key=key, score=phrase.score * SECOND_WORD * (votes[key] / votes[first]) ** 2
+            )
+            for key in others
+        ]
+
+    def _found(self, phrase: Phrase) -> Found | None:
+        wanted, listed, mentions = self._wanted, phrase.first.entry > 0, self._mentions(phrase.key)
+        words = mentions[0].words if mentions else self._analyser.tokenise(phrase.usual).words
+        if bool(mentions) not in wanted.kinds or not wanted.allows(phrase.key, words):
+            return None
+        if not mentions:
+            if phrase.copied or frozenset(phrase.stems.split()) in self._bags(phrase):
+                return None
+            found = Found(phrase.keyphrase(phrase.usual, phrase.key, ()), words)
+        else:
+            text = spelling(mentions, phrase.usual, listed)
+            # A guess that turns up after all has to meet the standards of a present phrase.
+            if not text or (not phrase.copied and phrase.score < wanted.cuts[True]):
+                return None
+            if self._is_modifier(phrase, text, mentions) or self._is_fragment(phrase, mentions):
+                return None
+            aliases: tuple[str, ...] = ()
+            if others := self._mentions(other := self._other_names.get(phrase.key, "")):
+                if other in wanted.excluded:
+                    return None
+                aliases = (spelling(others, "", True) or others[0].text,)
+                mentions = sorted(
+                    mentions + others, key=lambda m: (self._windows.index(m[0]), m[1])
+                )
+            found = Found(phrase.keyphrase(text, phrase.key, mentions, aliases), words)
+        return found if wanted.nested or not any(map(found.nests_with, self.taken)) else None
+
+    def _mentions(self, key: str) -> list[Mention]:
+        return [Mention(w, *place) for w in self._windows for place in w.locate(key)] if key else []
+
+    def _bags(self, absent: Phrase) -> Iterator[frozenset[str]]:
+        """The words of better or present phrases, which an absent one may not merely reshuffle."""
+        for other in self.phrases:
+            if len(other.stems) == len(absent.stems) and (
+                other.copied or other.score > absent.score
+            ):
+                yield frozenset(other.stems.split())
+
+    def _is_modifier(self, phrase: Phrase, text: str, mentions: Sequence[Mention]) -> bool:
+        if self._analyser.language != ENGLISH:
+            return False
+        listed = phrase.first.entry > 0
+        return is_modifier(text, phrase.usual, listed) and not any(map(_is_noun, mentions))
+
+    def _is_fragment(self, phrase: Phrase, mentions: Sequence[Mention]) -> bool:
+        """It only ever stands inside a good longer phrase, or it is the short form of a name."""
+        if not self._wanted.own_cuts:
+            return False
+        for whole in self.phrases:
+            if whole.score < WHOLE_SHARE * phrase.score:
+                break
+            if phrase.stems in whole.stems != phrase.stems and (
+                outer := whole.mentions(self._windows)
+            ):
+                is_name = all(word.written[0].isupper() for m in outer for word in m.words)
+                is_name = is_name and any(m.start >= m.window.title_length for m in outer)
+                first = outer[0].window is mentions[0].window and outer[0].end >= mentions[0].end
+                first = first and outer[0].start <= mentions[0].start
+                if len(outer) == len(mentions) or (is_name and first):
+                    return self._listed(whole)
+        return False
+
+    def _listed(self, whole: Phrase) -> bool:
+        """Whether the whole is listed, now at the latest."""
+        whole = self._by_key(whole)[0]
+        if whole.key not in self._keys:
+            self._take([whole], len(self.taken) + 1)
+        return whole.key in self._keys
+
+    @cached_property
+    def _other_names(self) -> dict[str, str]:
+        return other_names(self._windows, [p.first.words for p in self.phrases if p.copied])
+
+
+def _is_noun(mention: Mention) -> bool:
+    """As in "the animal was fed", or where it is a sentence by itself."""
+    (window, start, end), words = mention, mention.window.tokens.words
+    ends = end == len(words) or not words[end].is_content
+    return ends and (window.tokens.opens_sentence(start) or words[start - 1].form in _ARTICLES)

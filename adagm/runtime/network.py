@@ -84,7 +84,8 @@ class EncodedBatch:
     ) -> list[NDArray[Any]]:
         network, k = self._network, min(k, self._slot_count)
         grid, places = lay_out(owners, len(self._ids))
-        self._inputs.update(
+        inputs = dict(
+            self._inputs,
             owners=owners,
             parents=parents,
             previous=previous,
@@ -96,9 +97,10 @@ class EncodedBatch:
         )
         if not network.picks_moves:
             copied = self._ids[owners, np.maximum(previous - network.generated, 0)]
-            self._inputs["previous_ids"] = np.where(previous < network.generated, previous, copied)
-        values = network.decoder.run(self._inputs, outputs, network.next_states)
-        self._inputs.update(zip(network.states, values[len(outputs) :], strict=True))
+            inputs["previous_ids"] = np.where(previous < network.generated, previous, copied)
+        values = network.decoder.run(inputs, outputs, network.next_states)
+        inputs.update(zip(network.states, values[len(outputs) :], strict=True))
+        self._inputs = inputs  # a new one, so that a copy of this batch can search on its own
         return values[: len(outputs)]
 
 

@@ -1,14 +1,30 @@
 """What a text version has to say about text."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from adagm.text.cleaning import IsCompound
 from adagm.text.tokens import Tokens, Word
 
 
+class PieceSizes(NamedTuple):
+    """How a long field is cut, in characters."""
+
+    shortest: int
+    usual: int
+    longest_paragraph: int
+    sentence_end: re.Pattern[str]
+
+
 class Analyser(ABC):
+    pieces: PieceSizes
+    echoes_title = False
+    """Later windows of a long document begin on its title too."""
+    fillers: frozenset[str] = frozenset()
     stop_words: frozenset[str]
+    language = "en"
     word: Callable[[str], Word]
     """Analyses one token."""
 

@@ -26,12 +26,12 @@ def ngram_hashes(stem_hashes: NDArray[np.uint32], longest: int) -> Hashes:
     return hashes
 
 
-def phrase_hash(stem_hashes: Sequence[int]) -> int:
+def phrase_hash(stem_hashes: Sequence[int], shelf: int = 0) -> int:
     """One entry of `ngram_hashes`, without NumPy's cost for a call."""
     value = 0
     for stem_hash in stem_hashes:
         value = value * _MULTIPLIER + stem_hash
-    return value & 0xFFFF_FFFF_FFFF_FFFF
+    return (value + shelf) & 0xFFFF_FFFF_FFFF_FFFF
 
 
 def token_features(

@@ -7,8 +7,8 @@ alike to the model while the gap still tells how the user wrote it.
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import accumulate
-from typing import NamedTuple, Self
+from itertools import accumulate, count
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,14 +46,19 @@ class Word(NamedTuple):
 
 
 class WordCache(dict[str, Word]):
-    """Emptied when full: keeping an order of use would cost more than the lookups do."""
+    """All are emptied when together they are full: an order of use would cost more than lookups."""
+
+    _all: ClassVar[list["WordCache"]] = []
+    _misses: ClassVar = count(1)
 
     def __init__(self, analyse: Callable[[str], Word]) -> None:
         self._analyse = analyse
+        self._all.append(self)
 
     def __missing__(self, token: str) -> Word:
-        if len(self) >= _CACHED_WORDS:
-            self.clear()
+        if next(self._misses) % _CACHED_WORDS == 0:
+            for cache in self._all:
+                cache.clear()
         word = self[token] = self._analyse(token)
         return word
 

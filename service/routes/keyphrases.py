@@ -121,4 +121,5 @@ def _batch_result(item: object, outcome: Outcome) -> BatchResult | BatchError:
         metrics=outcome.metrics,
         warnings=outcome.warnings,
         model=outcome.model,
+        language=outcome.language,
     )

@@ -7,12 +7,12 @@ from typing import Any, Self
 import numpy as np
 from tqdm import tqdm
 
+from adagm.collection.chunks import as_document
 from adagm.errors import DocumentError
 from adagm.formats.records import Record
 from adagm.options import Options
 from adagm.pipeline.model import Model
 from adagm.pipeline.scheduler import tag
-from adagm.results import Document
 from training.evaluation.measures import Estimate, Measure, estimates
 from training.evaluation.protocol import Judged
 from training.evaluation.reliability import Bin, calibration_error, reliability
@@ -43,7 +43,7 @@ class Assessment:
         options: Options,
         measures: Mapping[str, Measure],
     ) -> Self:
-        outcomes = tag(model, (Document(record.text, record.title) for record in records), options)
+        outcomes = tag(model, (as_document(record, options) for record in records), options)
         documents, all_scores, all_listed, widths = [], [], [], 0
         for record, outcome in zip(tqdm(records, leave=False, disable=None), outcomes, strict=True):
             if isinstance(outcome, DocumentError):  # it is blank, and so all its labels are missed

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from adagm.bundle.vocabulary import Vocabulary
+from adagm.bundle.lexicon import Lexicon
 from adagm.text.source import BEGIN, END, PAD
 from training.batches import Batch
 from training.model.correlation import Past
@@ -19,17 +19,18 @@ from training.recipe import ModelRecipe
 
 class AdaGM(nn.Module):
     def __init__(
-        self, recipe: ModelRecipe, vocabulary: Vocabulary, vectors: Tensor | None = None
+        self, recipe: ModelRecipe, lexicon: Lexicon, vectors: Tensor | None = None
     ) -> None:
         """While it trains, its embeddings may rest on pretrained `vectors`, one for each unit."""
         super().__init__()
+        vocabulary = lexicon.vocabulary
         self.recipe, self.generated = recipe, vocabulary.generated
         self.embedding: nn.Embedding | PretrainedEmbedding
         if vectors is None:
             self.embedding = nn.Embedding(len(vocabulary), recipe.embedding_size)
         else:
             self.embedding = PretrainedEmbedding(vectors, recipe.embedding_size)
-        self.encoder = Encoder(recipe)
+        self.encoder = Encoder(recipe, lexicon)
         self.decoder = Decoder(recipe, vocabulary.generated)
         if vectors is None:
             nn.init.uniform_(self.embedding.weight, -0.1, 0.1)

@@ -6,10 +6,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from adagm.text.features import FEATURES
+from adagm.bundle.lexicon import Lexicon
 from adagm.text.source import PAD
-from adagm.text.v1.words import SUBWORD_BUCKETS
+from adagm.text.v1.words import SUBWORD_BUCKETS, SUBWORDS_PER_WORD
 from training.model.bigru import BiGRU
+from training.model.pieces import PieceEmbedding
 from training.recipe import ModelRecipe
 
 
@@ -23,14 +24,19 @@ class Memory(NamedTuple):
 class TokenDetails(nn.Module):
     """Adds sub-word embeddings and features to a word's embedding."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, recipe: ModelRecipe, lexicon: Lexicon) -> None:
         super().__init__()
+        size, pieces = recipe.embedding_size, lexicon.pieces
         self.subwords = nn.Embedding(SUBWORD_BUCKETS, size)
-        self.features = nn.Linear(FEATURES, size)
+        self.features = nn.Linear(lexicon.features, size)
         nn.init.normal_(self.subwords.weight, std=0.03)
+        self.pieces = PieceEmbedding(len(pieces), recipe.piece_size, size) if pieces else None
 
     def forward(self, words: Tensor, subwords: Tensor, features: Tensor) -> Tensor:
-        parts = functional.embedding_bag(subwords.flatten(0, 1), self.subwords.weight, mode="sum")
+        buckets, pieces = subwords[..., :SUBWORDS_PER_WORD], subwords[..., SUBWORDS_PER_WORD:]
+        parts = functional.embedding_bag(buckets.flatten(0, 1), self.subwords.weight, mode="sum")
+        if self.pieces:
+            words = words + self.pieces(pieces)
         described: Tensor = self.features(features)
         return described + (words + parts.view_as(words)).to(described.dtype)
 
@@ -53,11 +59,11 @@ class OccurrencePooling(nn.Module):
 
 
 class Encoder(nn.Module):
-    def __init__(self, recipe: ModelRecipe) -> None:
+    def __init__(self, recipe: ModelRecipe, lexicon: Lexicon) -> None:
         super().__init__()
         sizes = [recipe.embedding_size, *(2 * size for size in recipe.encoder_sizes)]
         self.dropout = recipe.dropout
-        self.details = TokenDetails(sizes[0]) if recipe.token_features else None
+        self.details = TokenDetails(recipe, lexicon) if recipe.token_features else None
         self.layers = nn.ModuleList(map(BiGRU, sizes, recipe.encoder_sizes))
         pooled_sizes = sizes[1:] if recipe.pooling_size else []
         self.pools = nn.ModuleList(OccurrencePooling(s, recipe.pooling_size) for s in pooled_sizes)

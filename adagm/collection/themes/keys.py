@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from adagm.text import analyser_for
+from adagm.text import analyser_for, language_of
 
 KeyOf = Callable[[str, str | None], str]
 """From a phrase and its language, if that is known, to its `Keyphrase.key`."""
@@ -11,5 +11,12 @@ KeyOf = Callable[[str, str | None], str]
 
 def keys_for(text_version: int) -> KeyOf:
     """The keys that a bundle of this text version gives."""
-    analyser = analyser_for(text_version)
-    return lru_cache(1 << 14)(lambda phrase, language: analyser.key(phrase))
+
+    @lru_cache(1 << 14)
+    def key_of(phrase: str, language: str | None) -> str:
+        """A phrase alone is too short to tell its language by."""
+        return analyser_for(text_version, language_of(text_version, language or "en", "", "")).key(
+            phrase
+        )
+
+    return key_of

@@ -54,10 +54,6 @@ def _document(tagged: Tagged, number: int) -> TaggedDocument | BadRecord:
     record, result, problem = tagged
     if result is None or isinstance(record, BadRecord):
         return BadRecord(record.place, str(problem))
-    phrases = [
-        Phrase(p.text, p.key, p.score, p.present, getattr(p, "aliases", ()))
-        for p in result.keyphrases
-    ]
-    language = getattr(result, "language", record.language)
+    phrases = [Phrase(p.text, p.key, p.score, p.present, p.aliases) for p in result.keyphrases]
     text = f"{record.title}\n{record.text}"
-    return TaggedDocument(reference_to(record, number), phrases, language, text)
+    return TaggedDocument(reference_to(record, number), phrases, result.language, text)

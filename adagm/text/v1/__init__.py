@@ -6,7 +6,7 @@ Stored bundles depend on every value that this package computes.
 import re
 from collections.abc import Callable, Sequence
 
-from adagm.text.analyser import Analyser
+from adagm.text.analyser import Analyser, PieceSizes
 from adagm.text.cleaning import Cleaner, IsCompound
 from adagm.text.tokens import Tokens, Word, WordCache
 from adagm.text.v1 import english, terms
@@ -36,6 +36,7 @@ _TOKEN = re.compile(
 
 
 class Version1(Analyser):
+    pieces = PieceSizes(600, 1600, 2400, re.compile(r"(?<=\w\w[.!?])\s"))
     stop_words = english.STOP_WORDS
 
     def __init__(self) -> None:

@@ -1,0 +1,61 @@
+"""Whether a run of tokens is a term that a person would keep."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from adagm.text.tokens import Tokens, Word
+from adagm.text.v1 import terms
+from adagm.text.v2.languages import ENGLISH, Language
+
+_UNSPACED_FROM = "\u0e00"
+_YEAR = re.compile(r"(?:19|20)\d\d[a-z]?")
+_CITATION_TOKENS = 8
+
+
+def is_term(language: Language, tokens: Tokens, start: int, end: int, listed: bool) -> bool:
+    """Version 1's test, and more: no weekday, filler, label of a line, or cited author."""
+    words = tokens.words
+    first, last = words[start], words[end - 1]
+    if not terms.is_term(tokens, start, end, listed, _is_bound):
+        # Lists of stop words have some nouns, such as the Russian for "peace".
+        excused = listed and language.code != ENGLISH and (first.is_stop or last.is_stop)
+        return excused and end - start > 1 and _stands_free(tokens, start, end)
+    if last.written.lower() in language.weekdays and (end - start == 1 or words[end - 2].is_stop):
+        return False
+    following = words[end].written if end < len(words) else ""
+    if end - start == 1:
+        if not listed and last.written.lower() in language.fillers and not last.written.isupper():
+            return False
+        if following == ":" and start and tokens.opens_sentence(start):
+            return False
+    return not (last.written.istitle() and _is_cited(words[end : end + _CITATION_TOKENS]))
+
+
+def _is_bound(tokens: Tokens, index: int) -> bool:
+    """Neither an article's apostrophe binds, nor the lack of a space in a script that has none."""
+    if not 0 < index < len(tokens.gaps) or (gap := tokens.gaps[index]) in (" ", "'"):
+        return False
+    if (
+        not gap
+        and max(tokens.words[index - 1].form[-1], tokens.words[index].form) >= _UNSPACED_FROM
+    ):
+        return False
+    return terms.is_bound(tokens, index)
+
+
+def _stands_free(tokens: Tokens, start: int, end: int) -> bool:
+    whole = all(word.is_word for word in tokens.words[start:end])
+    return whole and not (_is_bound(tokens, start) or _is_bound(tokens, end))
+
+
+def _is_cited(following: Sequence[Word]) -> bool:
+    """Only further names stand before an "et al." or a year in brackets."""
+    for word, after in pairwise(following):
+        if (word.form, after.form) == ("et", "al") or (
+            word.form == "(" and _YEAR.fullmatch(after.form)
+        ):
+            return True
+        if not (word.written.istitle() or word.form in ("and", "&", ",")):
+            break
+    return False

@@ -1,0 +1,1 @@
+"""How the shipped bundle is made. `make model` runs it."""
