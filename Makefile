@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e
 
-.PHONY: serve test lint snapshots test-gpu benchmark
+.PHONY: serve test lint snapshots model test-gpu benchmark
 
 serve: .venv/.base
 	$(BIN)/adagm serve
@@ -18,6 +18,12 @@ lint: .venv/.dev
 
 snapshots: .venv/.dev
 	$(BIN)/pytest -q tests/pipeline/test_snapshots.py --renew-snapshots
+
+# Rebuilds the shipped bundle from release 0.1.0's. Run again, it goes on where it stopped.
+model: .venv/.dev
+	mkdir -p runs/shipped/scholar
+	git archive 814b313:adagm/models/default | tar -x -C runs/shipped/scholar
+	$(BIN)/python -m model_export.shipped $(DATA) runs/shipped/scholar runs/shipped
 
 # Parity with torch, independence of batch mates and the benchmark, on a machine with a GPU.
 test-gpu: .venv/.dev .venv/.cuda .venv/.benchmark

@@ -46,6 +46,8 @@ class Sample(NamedTuple):
     evidence: Floats
     present: NDArray[np.bool_]
     listed: NDArray[np.bool_]
+    certainty: float
+    """What a listed candidate counts for: less than 1 where the labels are a model's."""
     present_labels: int
     absent_labels: int
 
@@ -71,14 +73,16 @@ def calibrate(model: Model, records: Sequence[Record]) -> Calibration:
         others = [s for each in (usual, wide) for i, s in enumerate(each) if i % _FOLDS != fold]
         ranker = fit_ranker(others, model.ranker)
         scores[fold::_FOLDS] = [ranker.scores(sample.evidence) for sample in usual[fold::_FOLDS]]
-    cuts = _fit_cuts(usual, scores, _LEAST_ABSENT_CUT * (model.manifest.text_version > 1))
+    scores = [each for each, sample in zip(scores, usual, strict=True) if sample.certainty == 1]
+    ranker, usual = fit_ranker(usual + wide, model.ranker), [s for s in usual if s.certainty == 1]
+    cuts = _fit_cuts(usual, scores, model.manifest.text_version)
     all_scores = np.concatenate(scores)
     listed = np.concatenate([sample.listed for sample in usual])
     present = np.concatenate([sample.present for sample in usual])
     answered = all_scores >= np.where(present, cuts.present, cuts.absent)
     error = calibration_error(all_scores[answered], listed[answered])
     report = {"documents": len(usual), "expected_calibration_error": round(error, 4)}
-    return Calibration(fit_ranker(usual + wide, model.ranker), cuts, report)
+    return Calibration(ranker, cuts, report)
 
 
 def untrained_ranker() -> Ranker:
@@ -95,7 +99,7 @@ def untrained_ranker() -> Ranker:
 
 def fit_ranker(samples: Sequence[Sample], prior: Ranker) -> Ranker:
     evidence = torch.from_numpy(np.concatenate([sample.evidence for sample in samples]))
-    listed = torch.from_numpy(np.concatenate([sample.listed for sample in samples])).float()
+    listed = torch.from_numpy(np.concatenate([s.listed * s.certainty for s in samples])).float()
     start = {name: torch.tensor(array) for name, array in prior.weights.items()}
     w = {name: tensor.clone().requires_grad_() for name, tensor in start.items()}
     optimiser = torch.optim.LBFGS(list(w.values()), max_iter=200, line_search_fn="strong_wolfe")
@@ -122,22 +126,26 @@ def _samples(model: Model, records: Sequence[Record], options: Options) -> Itera
         filter(None, (_example(model, r) for r in records)), key=lambda e: e[0].length
     )
     for start in tqdm(range(0, len(examples), _GROUP), "calibrating", leave=False, disable=None):
-        windows, styles, label_sets = zip(*examples[start : start + _GROUP], strict=True)
+        windows, styles, label_sets, certainties = zip(
+            *examples[start : start + _GROUP], strict=True
+        )
         sources = stages.prepare(model, windows, styles)
         [decoded] = stages.propose(model, sources, [plan] * len(sources))
         ranked = stages.rank(model, windows, sources, decoded, styles)
-        for (window, phrases, evidence, _), labels in zip(ranked, label_sets, strict=True):
+        for candidates, labels, certainty in zip(ranked, label_sets, certainties, strict=True):
+            window, phrases, evidence, _ = candidates
             present_labels = sum(label in _letters(window.stems, window) for label in labels)
             yield Sample(
                 evidence,
                 np.array([bool(phrase.starts) for phrase in phrases], np.bool_),
                 np.array([_letters(p.stems, window) in labels for p in phrases], np.bool_),
+                certainty,
                 present_labels,
                 len(labels) - present_labels,
             )
 
 
-def _example(model: Model, record: Record) -> tuple[Window, Style, set[str]] | None:
+def _example(model: Model, record: Record) -> tuple[Window, Style, set[str], float] | None:
     version = model.manifest.text_version
     analyser = model.lexicon.analyser(
         language_of(version, record.language, record.title, record.text)
@@ -146,8 +154,9 @@ def _example(model: Model, record: Record) -> tuple[Window, Style, set[str]] | N
     if not (window and record.keyphrases):
         return None
     labels = filter(None, (analyser.tokenise(tidy_label(label)) for label in record.keyphrases))
+    certainty = given if isinstance(given := record.fields.get("label_certainty"), float) else 1.0
     style = style_of(record) if version > 1 else "keyphrases"
-    return window, style, {_letters(spaced_stems(label), window) for label in labels}
+    return window, style, {_letters(spaced_stems(label), window) for label in labels}, certainty
 
 
 def _letters(stems: str, window: Window) -> str:
@@ -155,17 +164,20 @@ def _letters(stems: str, window: Window) -> str:
     return stems.replace(" ", "") if window.analyser.language in ("ja", "th", "zh") else stems
 
 
-def _fit_cuts(samples: Sequence[Sample], scores: Sequence[Floats], least_absent: float) -> Cuts:
+def _fit_cuts(samples: Sequence[Sample], scores: Sequence[Floats], text_version: int) -> Cuts:
     """The pair with the best sum of present and absent F1, among those that give long enough lists.
 
     F1 is nearly flat around its top, and a phrase too many is easier to strike than one to add.
+    From text version 2 on, selection lengthens the lists of the documents that need it.
     """
     present_f1, present_length = _curves(samples, scores, True)
     absent_f1, absent_length = _curves(samples, scores, False)
     lengths = present_length[:, None] + absent_length
     labels = np.mean([sample.present_labels + sample.absent_labels for sample in samples])
-    long_enough = lengths >= _LIST_LENGTH * labels
-    merit = (present_f1[:, None] + absent_f1 + 1e-9) * (least_absent <= _CUTS)
+    long_enough = lengths >= _LIST_LENGTH * labels * (text_version == 1)
+    merit = (present_f1[:, None] + absent_f1 + 1e-9) * (
+        _LEAST_ABSENT_CUT * (text_version > 1) <= _CUTS
+    )
     # A model that is sure of itself cannot lengthen its lists without harm, and is left alone.
     allowed = long_enough & (merit >= _LEAST_MERIT * merit.max())
     merit = merit * allowed if allowed.any() else merit

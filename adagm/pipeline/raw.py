@@ -7,9 +7,9 @@ from adagm.decoding.beams import Decoded
 from adagm.pipeline.model import Model
 from adagm.pipeline.stages import Answer, RankedDocument, language_warnings
 from adagm.ranking.candidates import resolve
-from adagm.ranking.mentions import spelling
 from adagm.ranking.phrases import Phrase
 from adagm.ranking.ranker import Candidates
+from adagm.ranking.v1 import spelling
 from adagm.ranking.wanted import key_of
 from adagm.results import Keyphrase, Notice, Style
 from adagm.text.source import Source

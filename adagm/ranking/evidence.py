@@ -35,6 +35,12 @@ class Evidence(NamedTuple):
     in_phrasebook: bool
     window_length: float
     top_log_prob: float
+    mass_found: float
+    """That of all its window's likely candidates, and next the absent ones' share of it."""
+    absent_share: float
+    personal_voice: float
+    """With the next, it tells a post or a question from a report. Both are for English."""
+    reported_speech: float
     tags: bool
     english: bool
     filler_at_edge: bool
@@ -72,11 +78,8 @@ def gather_evidence(
 
 
 def _in_window(candidates: Sequence[Candidate], window: Window, style: Style) -> Iterator[Evidence]:
-    fillers, english = window.analyser.fillers, window.analyser.language == ENGLISH
+    fillers, of_window = window.analyser.fillers, _of_window(candidates, window, style)
     longer, shorter = _overlapping_mass(candidates)
-    # Held to the range of abstracts: the network was fitted there, and would guess wildly beyond.
-    length = log(min(max(len(window.tokens), 80), 400)) - 5
-    top = log(min(candidates[0].prob, 0.25)) + 2 if candidates else 0
     for rank, (words, _, prob, _, starts, entry, _) in enumerate(candidates):
         size = len(words)
         found = size if starts else sum([f" {word.stem} " in window.stems for word in words])
@@ -90,13 +93,29 @@ def _in_window(candidates: Sequence[Candidate], window: Window, style: Style) ->
             size > 3,
             found / size,
             entry > 0,
-            length,
-            top,
-            style == "tags",
-            english,
+            *of_window,
             words[0].written.lower() in fillers or words[-1].written.lower() in fillers,
             *(_placement(starts, size, window) if starts else ()),
         )
+
+
+def _of_window(candidates: Sequence[Candidate], window: Window, style: Style) -> tuple[Any, ...]:
+    """`Evidence` from `window_length` to `english`."""
+    likely = [candidate for candidate in candidates if candidate.prob > 2 * _FAINT]
+    mass = sum([candidate.prob for candidate in likely])
+    return (
+        # Held to the range of abstracts: the network was fitted there, and would guess beyond.
+        log(min(max(window.length, 80), 400)) - 5,
+        log(min(candidates[0].prob, 0.25)) + 2 if candidates else 0,
+        2 * mass - 1,
+        5 * sum([candidate.prob for candidate in likely if not candidate.starts]) / (mass + _FAINT),
+        log1p(
+            100 * sum(map(window.stems.count, (" i ", " you ", " my ", " your "))) / window.length
+        ),
+        log1p(200 * sum(map(window.stems.count, (" said ", " sai "))) / window.length),
+        style == "tags",
+        window.analyser.language == ENGLISH,
+    )
 
 
 def _placement(starts: Sequence[int], size: int, window: Window) -> tuple[Any, ...]:

@@ -18,14 +18,15 @@ from adagm.text.v2.languages import ENGLISH
 Search = tuple[int, Sequence[Candidates]]
 """How many places of the list a search settles, and its candidates in each window."""
 
-OPENING_SHARE = 0.4
+_OPENING_SHARE = 0.6
 """Of a long document's scores. Its main subjects are nearly always in its first window."""
-SECOND_WORD = 0.5
+_SECOND_WORD = 0.25
 """A stem's score goes to its commonest word. Another ("animals" by "animation") gets less."""
-LEAST_PRESENT, LEAST_SHARE = 3, 0.4
-"""A default answer takes up to this many present phrases from above this share of the cut."""
-WHOLE_SHARE = 0.3
-"""A fragment gives way to its whole if that scores this share of its own score."""
+_CUT_SHARE, _LOWEST_CUT = 0.45, 0.4
+"""F1 peaks at a cut of about half its own value. So where even the best three score low, the cut
+falls to a share of their mean, though not below a share of the bundle's."""
+_WHOLE_SHARE, _NAME_SHARE = 0.6, 0.03
+"""A fragment gives its place to a phrase, or a name, that scores this share of its own score."""
 _VERBAL = ("ed", "ly", "li")
 _ARTICLES = ("a", "an", "the")
 
@@ -56,7 +57,7 @@ def _scored(windows: Sequence[Candidates]) -> list[Phrase]:
         return phrases
     opening = {phrase.stems: phrase.score for phrase in merge_windows(windows[:1])}
     mixed = (
-        p._replace(score=p.score + OPENING_SHARE * (opening.get(p.stems, 0) - p.score))
+        p._replace(score=p.score + _OPENING_SHARE * (opening.get(p.stems, 0) - p.score))
         for p in phrases
     )
     return sorted(mixed, key=lambda phrase: -phrase.score)
@@ -72,25 +73,22 @@ class _Listing:
         self._analyser = self._windows[0].analyser
 
     def default(self) -> list[Keyphrase]:
-        """The bundle's cuts decide, but no window is crowded out and few texts get a bare list."""
-        cuts, several = self._wanted.cuts, len(self._windows) > 1
-        passing = [phrase for phrase in self.phrases if phrase.score >= cuts[phrase.copied]]
-        limit = default_length(len(self._windows)) if several else self._wanted.limit
-        if several:
-            own = [p for window in self._candidates for p in merge_windows([window])[:1]]
-            best = {p.stems for p in own if p.copied and p.score >= cuts[True]}
-            topics = [phrase for phrase in self.phrases if phrase.stems in best]
-            main = passing[: limit // 2]
-            passing = main + drafted(passing + topics, self._candidates)
+        """The cuts decide, but no window is crowded out, and the best present phrase is listed."""
+        (absent_cut, cut), limit = self._wanted.cuts, self._wanted.limit
+        present = [phrase for phrase in self.phrases if phrase.copied]
+        best_three = sum([phrase.score for phrase in present[:3]]) / (len(present[:3]) or 1)
+        cut = min(max(_CUT_SHARE * best_three, _LOWEST_CUT * cut), cut)
+        self._wanted = self._wanted._replace(cuts=(absent_cut, cut))
+        passing = [p for p in self.phrases if p.score >= (cut if p.copied else absent_cut)]
+        if len(self._windows) > 1:
+            limit = default_length(len(self._windows))
+            bests = [best for window in self._candidates for best in merge_windows([window])[:1]]
+            topics = {best.stems for best in bests if best.score >= cut}
+            eligible = passing + [phrase for phrase in present if phrase.stems in topics]
+            passing = passing[: limit // 3] + drafted(eligible, self._candidates)
         self._take(passing, limit)
-        present = sum([found.keyphrase.present for found in self.taken])
-        for phrase in self.phrases:
-            if present >= (LEAST_PRESENT if phrase.score >= LEAST_SHARE * cuts[True] else 1):
-                break
-            if phrase.copied:
-                before = len(self.taken)
-                self._take([phrase], before + 1)
-                present += len(self.taken) - before
+        if not any(found.keyphrase.present for found in self.taken):
+            self._take(present, len(self.taken) + 1)
         return sorted([found.keyphrase for found in self.taken], key=lambda phrase: -phrase.score)
 
     def fill(self, phrases: list[Phrase], places: int) -> list[Phrase]:
@@ -129,7 +127,7 @@ class _Listing:
         first, *others = sorted(votes, key=votes.__getitem__, reverse=True)
         return [phrase._replace(key=first)] + [
             phrase._replace(
-                key=key, score=phrase.score * SECOND_WORD * (votes[key] / votes[first]) ** 2
+                key=key, score=phrase.score * _SECOND_WORD * (votes[key] / votes[first]) ** 2
             )
             for key in others
         ]
@@ -148,7 +146,7 @@ class _Listing:
             # A guess that turns up after all has to meet the standards of a present phrase.
             if not text or (not phrase.copied and phrase.score < wanted.cuts[True]):
                 return None
-            if self._is_modifier(phrase, text, mentions) or self._is_fragment(phrase, mentions):
+            if self._is_modifier(phrase, text, mentions) or self._gives_way(phrase, mentions):
                 return None
             aliases: tuple[str, ...] = ()
             if others := self._mentions(other := self._other_names.get(phrase.key, "")):
@@ -178,30 +176,23 @@ class _Listing:
         listed = phrase.first.entry > 0
         return is_modifier(text, phrase.usual, listed) and not any(map(_is_noun, mentions))
 
-    def _is_fragment(self, phrase: Phrase, mentions: Sequence[Mention]) -> bool:
-        """It only ever stands inside a good longer phrase, or it is the short form of a name."""
-        if not self._wanted.own_cuts:
-            return False
+    def _gives_way(self, phrase: Phrase, mentions: Sequence[Mention]) -> bool:
+        """To a good longer phrase that it only ever stands in, or to the name that it shortens."""
         for whole in self.phrases:
-            if whole.score < WHOLE_SHARE * phrase.score:
+            if whole.score < _NAME_SHARE * phrase.score:
                 break
             if phrase.stems in whole.stems != phrase.stems and (
                 outer := whole.mentions(self._windows)
             ):
-                is_name = all(word.written[0].isupper() for m in outer for word in m.words)
-                is_name = is_name and any(m.start >= m.window.title_length for m in outer)
-                first = outer[0].window is mentions[0].window and outer[0].end >= mentions[0].end
-                first = first and outer[0].start <= mentions[0].start
-                if len(outer) == len(mentions) or (is_name and first):
-                    return self._listed(whole)
+                always = len(outer) == len(mentions) and whole.score >= _WHOLE_SHARE * phrase.score
+                if always or _is_full_name(outer, mentions[0]):
+                    return self._takes_place(self._by_key(whole)[0], phrase.score)
         return False
 
-    def _listed(self, whole: Phrase) -> bool:
-        """Whether the whole is listed, now at the latest."""
-        whole = self._by_key(whole)[0]
-        if whole.key not in self._keys:
-            self._take([whole], len(self.taken) + 1)
-        return whole.key in self._keys
+    def _takes_place(self, whole: Phrase, score: float) -> bool:
+        before = len(self.taken)
+        self._take([whole._replace(score=score)], before + 1)
+        return whole.key in self._keys or len(self.taken) > before
 
     @cached_property
     def _other_names(self) -> dict[str, str]:
@@ -213,3 +204,14 @@ def _is_noun(mention: Mention) -> bool:
     (window, start, end), words = mention, mention.window.tokens.words
     ends = end == len(words) or not words[end].is_content
     return ends and (window.tokens.opens_sentence(start) or words[start - 1].form in _ARTICLES)
+
+
+def _is_full_name(mentions: Sequence[Mention], part: Mention) -> bool:
+    """A text gives "Harwick United" in full first, and in running text, before it says "Harwick"."""
+    first = mentions[0]
+    return (
+        first.window is part.window
+        and first.start <= part.start < first.end
+        and all(word.written.istitle() for mention in mentions for word in mention.words)
+        and any(mention.start >= mention.window.title_length for mention in mentions)
+    )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from adagm.ranking.mentions import is_modifier, spelling
+from adagm.ranking.mentions import Mention, is_modifier, spellings
 from adagm.ranking.phrases import Phrase, default_length, drafted, merge_windows
 from adagm.ranking.selection import Search
 from adagm.ranking.wanted import Found, Wanted
@@ -13,6 +13,7 @@ from adagm.text.v1.english import STOP_WORDS
 from adagm.text.v1.words import porter
 
 _STOP_STEMS = frozenset(map(porter, STOP_WORDS)) - {"us", "a", "i"}  # "use", vitamin A, type I
+_PLURAL = re.compile(r"(?:ies|es|[sye])\b")
 _JOINERS = re.compile(r"[\s\-/–']")
 
 
@@ -44,6 +45,24 @@ def select(searches: Sequence[Search], wanted: Wanted) -> list[Keyphrase]:
         answer = _trimmed(answer, phrases, wanted.cuts[True])
     answer = [phrase for phrase in answer if phrase.present in wanted.kinds][:limit]
     return sorted(answer, key=lambda phrase: -phrase.score)
+
+
+def spelling(mentions: Sequence[Mention], usual: str, listed: bool) -> str | None:
+    """Those nearest the `usual` one, and of them the most trusted.
+
+    One stem covers "optimization", "optimizing" and "optimal"; authors list the first.
+    """
+    trusts: dict[str, float] = {}
+    for text, trust in spellings(mentions, listed):
+        trusts[text] = trusts.get(text, 0) + trust
+    if len(trusts) < 2:
+        return next(iter(trusts), None)
+    usual = _uninflected(usual)
+    return max(trusts, key=lambda text: (_uninflected(text) == usual, trusts[text]))
+
+
+def _uninflected(phrase: str) -> str:
+    return _PLURAL.sub("", phrase.lower().replace("-", " "))
 
 
 def _trimmed(answer: list[Keyphrase], phrases: Sequence[Phrase], cut: float) -> list[Keyphrase]:

@@ -1,1 +1,1 @@
-"""How the shipped bundle is made. `make model` runs it."""
+"""How the shipped bundle is made. `make model` runs it, through `model_export.shipped`."""

@@ -45,9 +45,11 @@ class Language:
         return frozenset(stopwordsiso.stopwords(self.code))
 
     @cached_property
-    def weekdays(self) -> frozenset[str]:
-        weekday = MessageFormat("{day,date,EEEE}", self.code)
-        return frozenset(weekday.format({"day": date(2001, 1, d)}).lower() for d in range(1, 8))
+    def dates(self) -> frozenset[str]:
+        """The names of weekdays and months."""
+        formats = [MessageFormat(f"{{day,date,{part}}}", self.code) for part in ("EEEE", "MMMM")]
+        days = [date(2001, month, 1) for month in range(1, 13)]  # they fall on every weekday
+        return frozenset(each.format({"day": day}).lower() for each in formats for day in days)
 
 
 _ROMANCE, _NORDIC = "aeios", "aenrst"

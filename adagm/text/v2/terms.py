@@ -14,20 +14,19 @@ _CITATION_TOKENS = 8
 
 
 def is_term(language: Language, tokens: Tokens, start: int, end: int, listed: bool) -> bool:
-    """Version 1's test, and more: no weekday, filler, label of a line, or cited author."""
+    """Version 1's test, and more: no date, filler, label, or cited author."""
     words = tokens.words
     first, last = words[start], words[end - 1]
     if not terms.is_term(tokens, start, end, listed, _is_bound):
         # Lists of stop words have some nouns, such as the Russian for "peace".
         excused = listed and language.code != ENGLISH and (first.is_stop or last.is_stop)
         return excused and end - start > 1 and _stands_free(tokens, start, end)
-    if last.written.lower() in language.weekdays and (end - start == 1 or words[end - 2].is_stop):
+    if last.written.lower() in language.dates and (end - start == 1 or words[end - 2].is_stop):
         return False
-    following = words[end].written if end < len(words) else ""
     if end - start == 1:
         if not listed and last.written.lower() in language.fillers and not last.written.isupper():
             return False
-        if following == ":" and start and tokens.opens_sentence(start):
+        if last.written.istitle() and _is_label(tokens, start):
             return False
     return not (last.written.istitle() and _is_cited(words[end : end + _CITATION_TOKENS]))
 
@@ -47,6 +46,16 @@ def _is_bound(tokens: Tokens, index: int) -> bool:
 def _stands_free(tokens: Tokens, start: int, end: int) -> bool:
     whole = all(word.is_word for word in tokens.words[start:end])
     return whole and not (_is_bound(tokens, start) or _is_bound(tokens, end))
+
+
+def _is_label(tokens: Tokens, index: int) -> bool:
+    """As in "Methods: we", "Table 3" and "Fig. 2"."""
+    first, second = [*(word.form for word in tokens.words[index + 1 : index + 3]), "", ""][:2]
+    if first == ":":
+        return index > 0 and tokens.opens_sentence(index)
+    if first == ".":
+        return len(tokens.words[index].form) <= 3 and second.isdigit()
+    return first.isdigit() and len(first) == 1
 
 
 def _is_cited(following: Sequence[Word]) -> bool:

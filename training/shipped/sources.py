@@ -42,8 +42,11 @@ SOURCES = {  # the first pattern that fits a file's name counts
     "??-*": Use(keyphrases=9),
 }
 _TAGGED_DEVELOPMENT_SETS = ("news-*", "qa-*", "ru-*")
-_HELD_OUT = ("news-readers", "kp20k", "inspec")
+_HELD_OUT = ("news-readers", "inspec")
 """Development sets that show how the model does on what it has not met."""
+_TAUGHT_DEVELOPMENT_SETS = ("news-guardian", "news-health", "news-web")
+_TEACHERS_CERTAINTY = 0.6
+"""The model agrees with its teacher more often than a reader would agree with either."""
 
 
 def training_files(data: Path, folder: Path, scholar: KeyphraseGenerator) -> Iterator[Path]:
@@ -59,7 +62,19 @@ def training_files(data: Path, folder: Path, scholar: KeyphraseGenerator) -> Ite
             yield from [_made(folder / f"taught-{name}.jsonl", _taught, *arguments)] * use.taught
 
 
-def development_files(data: Path, folder: Path, share: float) -> Iterator[Path]:
+def validation_files(data: Path, folder: Path) -> Iterator[Path]:
+    return (file for file in _development_files(data, folder, 0.2) if "kp20k" not in file.name)
+
+
+def calibration_files(data: Path, folder: Path, scholar: KeyphraseGenerator) -> Iterator[Path]:
+    """The teacher's labels stand in for news in the default style."""
+    yield from _development_files(data, folder, 1)
+    for file in _files(data, "dev"):
+        if (name := _name(file)) in _TAUGHT_DEVELOPMENT_SETS:
+            yield _made(folder / f"dev-taught-{name}.jsonl", _taught, file, scholar, 1000)
+
+
+def _development_files(data: Path, folder: Path, share: float) -> Iterator[Path]:
     """The first `share` of each set, in the style in which it is scored."""
     for file in _files(data, "dev"):
         if (name := _name(file)) not in _HELD_OUT:
@@ -84,12 +99,15 @@ def _own(file: Path, style: str, share: float = 1) -> Iterator[str]:
 def _taught(file: Path, scholar: KeyphraseGenerator, count: int) -> Iterator[str]:
     records = list(islice(read_labelled([file], Layout()), count))
     for record, labels in zip(records, teach(scholar, records, "news" in file.name), strict=True):
-        yield _line(record, labels, "keyphrases")
+        yield _line(record, labels, "keyphrases", label_certainty=_TEACHERS_CERTAINTY)
 
 
-def _line(record: Record, labels: Sequence[str], style: str) -> str:
+def _line(record: Record, labels: Sequence[str], style: str, **more: float) -> str:
     fields = {"title": record.title, "text": record.text, "language": record.language or "en"}
-    return json.dumps(fields | {"keyphrases": labels, "style": style}, ensure_ascii=False) + "\n"
+    return (
+        json.dumps(fields | {"keyphrases": labels, "style": style} | more, ensure_ascii=False)
+        + "\n"
+    )
 
 
 def _made(path: Path, lines: Callable[..., Iterable[str]], *arguments: object) -> Path:
