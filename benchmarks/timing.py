@@ -1,6 +1,7 @@
 """For each line of documents: seconds in and outside ONNX Runtime, alone and in a batch.
 
-It times through the public interface, so that it runs on any release.
+It times through the public interface, so that it runs on any release. All the work is on one
+thread, whose processor time is less noisy than the clock.
 """
 
 import json
@@ -21,9 +22,9 @@ def main(model: str, values: str) -> None:
     def timed(run: Callable[..., Any]) -> Callable[..., Any]:
         def timing(*arguments: Any) -> Any:
             nonlocal inside
-            started = time.perf_counter()
+            started = time.thread_time()
             outputs = run(*arguments)
-            inside += time.perf_counter() - started
+            inside += time.thread_time() - started
             return outputs
 
         return timing
@@ -36,9 +37,9 @@ def main(model: str, values: str) -> None:
         documents, times = json.loads(line), []
         half = len(documents) // 2  # each way meets new words
         for groups in ([[document] for document in documents[:half]], [documents[half:]]):
-            inside, started = 0.0, time.perf_counter()
+            inside, started = 0.0, time.thread_time()
             count = sum(len(generator.generate_many(group)) for group in groups)
-            times += [inside / count, (time.perf_counter() - started - inside) / count]
+            times += [inside / count, (time.thread_time() - started - inside) / count]
         print(json.dumps(times), flush=True)
 
 

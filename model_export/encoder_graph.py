@@ -55,14 +55,30 @@ def _details(g: Graph, recipe: ModelRecipe) -> str:
     details = g.linear(f"{block}.features", features)
     if count:
         buckets, pieces = g.ops(2, "Split", buckets, [SUBWORDS_PER_WORD, count], axis=2)
-        rows = g.embed(f"{block}.pieces.table", pieces)  # [D, L, pieces, size]
-        number = g.op("Max", g.op("ReduceSum", g.floats(g.op("Greater", pieces, 0)), [2]), 1.0)
-        total = g.op("Div", g.op("ReduceSum", rows, [2], keepdims=0), g.op("Sqrt", number))
-        described = g.op("Concat", g.op("Gather", rows, 0, axis=2), total, axis=2)
-        weight = g.op("Mul", g.weight(f"{block}.pieces.projection.weight"), SCALE)
-        details = g.op("Add", details, g.affine(described, weight, None))
+        details = g.op("Add", details, _pieces(g, f"{block}.pieces", pieces))
     subwords = g.op("ReduceSum", g.embed(f"{block}.subwords.weight", buckets), [2], keepdims=0)
     return g.op("Add", details, subwords)
+
+
+def _pieces(g: Graph, block: str, pieces: str) -> str:
+    """Few words of an English text have any, so only those are projected. Row 0 is for the rest."""
+    spelt = g.op("Greater", g.op("Gather", pieces, 0, axis=2), 0)  # [D, L]
+    some = g.op(
+        "Gather",
+        g.op("Flatten", pieces, axis=2),
+        g.op("Squeeze", g.op("NonZero", g.op("Reshape", spelt, [-1])), [0]),
+    )
+    rows = g.embed(f"{block}.table", some)  # [words, pieces, size]
+    number = g.op("ReduceSum", g.floats(g.op("Greater", some, 0)), [1])
+    total = g.op("Div", g.op("ReduceSum", rows, [1], keepdims=0), g.op("Sqrt", number))
+    described = g.op("Concat", g.op("Gather", rows, 0, axis=1), total, axis=1)
+    weight = g.op("Mul", g.weight(f"{block}.projection.weight"), SCALE)
+    vectors = g.op("Pad", g.affine(described, weight, None), [1, 0, 0, 0])
+    marks = g.op("Cast", spelt, to=INT64)
+    earlier = g.op("CumSum", g.op("ReduceSum", marks, [1]), 0, exclusive=1)
+    return g.op(
+        "Gather", vectors, g.op("Mul", g.op("Add", g.op("CumSum", marks, 1), earlier), marks)
+    )
 
 
 def _averaging(g: Graph, members: str) -> str:

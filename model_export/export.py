@@ -32,6 +32,8 @@ DECODERS: dict[DecoderName, SearchDefaults] = {
     "sibling": SearchDefaults(beam_size=50),
     "bsdar": SearchDefaults(beam_size=50),
 }
+_NARROW = SearchDefaults(beam_size=12, alpha=0.012)
+"""From text version 2 on, this search settles only the default answer and a list's first places."""
 _WITHOUT_RESET: dict[DecoderName, SearchDefaults] = {"greedy": SearchDefaults(beam_size=1)}
 _MEASURED_SHARE = 0.005
 """Of the calibration documents. A rarer language is likelier a slip of detection."""
@@ -55,13 +57,14 @@ def export(source: Path, out: Path, records: Sequence[Record], name: str | None 
     measured = sorted(
         code for code, count in counts.items() if count >= _MEASURED_SHARE * counts.total()
     )
+    decoders = DECODERS | ({"adaptive": _NARROW, "parallel": _NARROW} if version > 1 else {})
     manifest = Manifest(
         text_version=version,
         name=name or (before.name if before else f"adagm-{trained.recipe.name}"),
         version="",
         recipe=trained.recipe.model_dump(mode="json"),
         states=state_names(trained.recipe.model),
-        decoders=DECODERS if trained.recipe.model.reset == "all" else DECODERS | _WITHOUT_RESET,
+        decoders=decoders if trained.recipe.model.reset == "all" else decoders | _WITHOUT_RESET,
         languages=sorted(LANGUAGES) if trained.lexicon.pieces else measured,
         measured_languages=measured,
         cuts=before.cuts if before else Cuts(present=0, absent=0),

@@ -27,6 +27,8 @@ _CUT_SHARE, _LOWEST_CUT = 0.45, 0.4
 falls to a share of their mean, though not below a share of the bundle's."""
 _WHOLE_SHARE, _NAME_SHARE = 0.6, 0.03
 """A fragment gives its place to a phrase, or a name, that scores this share of its own score."""
+_BARE_WORD_SHARE = 0.2
+"""The same for one word of a default answer, such as the "bread" of "banana bread"."""
 _VERBAL = ("ed", "ly", "li")
 _ARTICLES = ("a", "an", "the")
 
@@ -171,20 +173,22 @@ class _Listing:
                 yield frozenset(other.stems.split())
 
     def _is_modifier(self, phrase: Phrase, text: str, mentions: Sequence[Mention]) -> bool:
-        if self._analyser.language != ENGLISH:
+        if self._analyser.language != ENGLISH or (" " in text and text.istitle()):
             return False
         listed = phrase.first.entry > 0
         return is_modifier(text, phrase.usual, listed) and not any(map(_is_noun, mentions))
 
     def _gives_way(self, phrase: Phrase, mentions: Sequence[Mention]) -> bool:
         """To a good longer phrase that it only ever stands in, or to the name that it shortens."""
+        is_bare = self._wanted.own_cuts and len(phrase.first.words) == 1
+        share = _BARE_WORD_SHARE if is_bare else _WHOLE_SHARE
         for whole in self.phrases:
             if whole.score < _NAME_SHARE * phrase.score:
                 break
             if phrase.stems in whole.stems != phrase.stems and (
                 outer := whole.mentions(self._windows)
             ):
-                always = len(outer) == len(mentions) and whole.score >= _WHOLE_SHARE * phrase.score
+                always = len(outer) == len(mentions) and whole.score >= share * phrase.score
                 if always or _is_full_name(outer, mentions[0]):
                     return self._takes_place(self._by_key(whole)[0], phrase.score)
         return False
@@ -207,7 +211,7 @@ def _is_noun(mention: Mention) -> bool:
 
 
 def _is_full_name(mentions: Sequence[Mention], part: Mention) -> bool:
-    """A text gives "Harwick United" in full first, and in running text, before it says "Harwick"."""
+    """A text has "Harwick United" in full, and not just in its title, before it says "Harwick"."""
     first = mentions[0]
     return (
         first.window is part.window

@@ -132,7 +132,8 @@ def test_the_search_on_onnx_runtime_is_the_plain_one(toy_bundle, device):
     model, zero = Model.load(toy_bundle, device), np.zeros(1, np.int64)
     texts = [ABSTRACT, "We study malaria and contact tracing.", TITLE]
     sources = [
-        model.lexicon.source(next(read_windows(model.lexicon.analyser, "", text))) for text in texts
+        model.lexicon.source(next(read_windows(model.lexicon.analyser(), "", text)))
+        for text in texts
     ]
     each = [Search(8, 0.001, 3), Search(20, 0.015), Search(3, 0.0, 2)]
     decoded = DECODERS["adaptive"](model.network.encode(sources), each)

@@ -2,12 +2,14 @@
 
 import textwrap
 import unicodedata
+from itertools import pairwise
 
 import pytest
 
 from adagm.text import TEXT_VERSION, analyser_for
 from adagm.text.v1.english import STOP_WORDS
 from tests.corpus import ABSTRACT, TITLE, papers
+from tests.texts import TEXTS
 
 phrase_key = analyser_for(TEXT_VERSION).key
 CLEAN = (
@@ -90,7 +92,7 @@ def test_absent_phrases_are_spelt_as_usual_and_are_no_reshuffles(generator):
     text += "in chest radiographs during the coronavirus pandemic."
     phrases = generator.generate(text, top_k=60).keyphrases
     assert "COVID-19" in [phrase.text for phrase in phrases if not phrase.present]
-    bags = [frozenset(phrase.key.split()) for phrase in phrases]
+    bags = [frozenset(phrase.text.lower().split()) for phrase in phrases]
     assert all(
         bags.count(bag) == 1
         for bag, phrase in zip(bags, phrases, strict=True)
@@ -111,7 +113,6 @@ def test_absent_phrases_are_spelt_as_usual_and_are_no_reshuffles(generator):
             + text.replace("reefs", "<b>reefs</b>").replace("ô", "&ocirc;").replace(" ", "&nbsp;")
         ),
         lambda text: textwrap.fill(text, 50),
-        str.upper,
     ],
 )
 def test_pasted_text_gives_the_phrases_of_clean_text(generator, paste):
@@ -120,6 +121,13 @@ def test_pasted_text_gives_the_phrases_of_clean_text(generator, paste):
     assert [(p.text.lower(), p.score) for p in found] == [(p.text.lower(), p.score) for p in clean]
     for phrase in found:
         assert all(phrase_key(pasted[span.start : span.end]) == phrase.key for span in phrase.spans)
+
+
+@pytest.mark.parametrize("recase", [str.upper, str.lower])
+def test_text_in_one_case_gives_the_main_phrases_of_clean_text(generator, recase):
+    clean = generator.generate(ABSTRACT, title=TITLE, top_k=2).keyphrases
+    recased = generator.generate(recase(ABSTRACT), title=recase(TITLE), top_k=3).keyphrases
+    assert {phrase.key for phrase in clean} < {phrase.key for phrase in recased}
 
 
 @pytest.mark.parametrize("between", [". ", "\n", "\n\n"])
@@ -138,7 +146,7 @@ def test_spans_count_code_points_of_the_untouched_input(generator):
     [phrase] = [
         p
         for p in generator.generate(text, title="Salt Marshes").keyphrases
-        if p.key == "salt marsh"
+        if p.key == phrase_key("salt marsh")
     ]
     assert phrase.text == "salt marshes"
     assert [(span.field, span.start, span.end) for span in phrase.spans][:2] == [
@@ -168,20 +176,62 @@ def test_spans_stop_at_a_hundred_and_the_count_goes_on(generator):
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("language", "term", "text"),
     [
-        "Wir untersuchen die Erosion der Küste mit Satellitenbildern.",
-        "Nous étudions l'érosion des côtes dans une région exposée aux tempêtes.",
-        "Se estudia la erosión de las playas con imágenes de satélite.",
-        "Tutkimme rannikon eroosiota satelliittikuvien avulla neljän vuosikymmenen ajalta.",
-        "Мы изучаем эрозию берегов по спутниковым снимкам.",
-        "衛星画像を用いて海岸侵食を調べた。",
+        ("de", "Küstenerosion", "Wir untersuchen die {} mit Satellitenbildern. Die {} nimmt zu."),
+        ("fr", "érosion côtière", "Nous étudions l'{} en Bretagne, où l'{} menace les plages."),
+        ("es", "erosión costera", "Se estudia la {} con imágenes de satélite. La {} aumenta."),
+        ("it", "erosione costiera", "Studiamo l'{} con immagini satellitari, perché l'{} cresce."),
+        ("pl", "erozja wybrzeża", "Naszym tematem jest {} w Polsce, gdzie {} niszczy plaże."),
+        ("ru", "эрозия берегов", "На снимках видна {}. С каждым годом {} усиливается."),
+        ("hi", "भूजल प्रदूषण", "भारत में {} एक बड़ी समस्या है। खेती से {} बढ़ता है।"),
+        ("ar", "المياه الجوفية", "ندرس تلوث {} في المدن، لأن {} مصدر مهم للشرب."),
+        ("ja", "海岸侵食", "衛星画像を用いて{}を調べた。{}の原因は台風である。"),
     ],
 )
-def test_other_languages_get_a_warning(generator, text):
-    assert [warning.code for warning in generator.generate(text).warnings] == [
-        "unsupported_language"
-    ]
+def test_other_languages_are_detected_and_their_terms_found(generator, language, term, text):
+    text = text.format(term, term)
+    result = generator.generate(text, top_k=5)
+    assert (result.language, result.warnings) == (language, ())
+    [phrase] = [phrase for phrase in result.keyphrases if phrase.text == term]
+    assert [text[span.start : span.end] for span in phrase.spans] == [term] * 2
+
+
+def test_a_given_language_is_used_and_an_unlisted_one_gets_a_warning(generator):
+    documents = [{"text": "Gift", "language": "de-AT"}, {"text": "Gift"}]
+    assert [r.language for r in generator.generate_many(documents, language="sv")] == ["de", "sv"]
+    result = generator.generate("Mmomonyoko wa udongo unatishia mashamba.", language="sw")
+    assert (result.language, result.warnings[0].code) == ("sw", "unsupported_language")
+    assert result.keyphrases
+
+
+def test_absent_phrases_are_in_the_documents_language(generator):
+    text = "Nous entraînons un réseau de neurones profond pour classer des images médicales."
+    phrases = generator.generate(text, include="absent", top_k=3).keyphrases
+    assert any(phrase.text.lower().startswith("apprentissage") for phrase in phrases)
+
+
+def test_tags_are_what_an_editor_would_file_a_text_under(generator):
+    text = "My sourdough loaf stays dense and flat, however long it rises. What am I doing wrong?"
+    assert {"bread", "baking"} & set(texts(generator, text, style="tags"))
+    assert not {"bread", "baking"} & set(texts(generator, text))
+
+
+def test_an_acronym_and_its_long_form_are_one_phrase(generator):
+    text = "Graph neural networks (GNNs) are deep. A GNN is hard to train, and GNNs forget."
+    [phrase] = [p for p in generator.generate(text, top_k=20).keyphrases if p.aliases]
+    assert {phrase.text.lower(), phrase.aliases[0].lower()} == {"graph neural networks", "gnns"}
+    places = [text[span.start : span.end] for span in phrase.spans]
+    assert places == ["Graph neural networks", "GNNs", "GNN", "GNNs"]
+
+
+@pytest.mark.parametrize("name", TEXTS)
+def test_a_short_list_is_the_head_of_a_long_one(generator, name):
+    lists = [generator.generate_many([TEXTS[name]], top_k=k)[0].keyphrases for k in (1, 3, 10, 25)]
+    for short, long in pairwise(lists):
+        assert short == long[: len(short)]
+    default = generator.generate_many([TEXTS[name]])[0].keyphrases
+    assert all(phrase.present or phrase.score >= 0.05 for phrase in default)
 
 
 @pytest.mark.parametrize(

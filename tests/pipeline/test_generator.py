@@ -6,6 +6,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from copy import copy, deepcopy
+from itertools import permutations
 from pathlib import Path
 
 import pandas
@@ -31,6 +32,7 @@ from tests.corpus import ABSTRACT, TITLE, papers
 from tests.text.test_text import messy
 
 phrase_key = analyser_for(TEXT_VERSION).key
+RELEASED = Path(__file__).parents[1] / "released/0.1.0/bundle"
 TEXTS = [ABSTRACT, TITLE, "Tunnels", ABSTRACT * 4, *(paper["abstract"] for paper in papers(8))]
 
 
@@ -121,10 +123,38 @@ def test_excluding_the_default_answer_brings_up_the_next_phrase(generator):
     assert sum(p.present for p in generator.generate(ABSTRACT, exclude=present).keyphrases) == 1
 
 
-def test_max_words(generator):
-    assert {
-        len(key.split()) for key in scores(generator.generate(ABSTRACT, max_words=1, top_k=5))
-    } == {1}
+def test_min_and_max_words(generator):
+    def sizes(**options):
+        return {
+            len(p.text.split()) for p in generator.generate(ABSTRACT, top_k=8, **options).keyphrases
+        }
+
+    assert sizes(max_words=1) == {1}
+    assert sizes(min_words=3, max_words=3) == {3}
+
+
+@pytest.mark.parametrize("bundle", [None, RELEASED])
+def test_stop_words_and_nested_work_with_either_text_version(bundle):
+    generator = KeyphraseGenerator(bundle, threads=1)
+
+    def texts(**options):
+        text = "We study soil erosion. Soil and erosion shape heat pumps, and pumps move heat."
+        return [p.text.lower() for p in generator.generate(text, top_k=20, **options).keyphrases]
+
+    def nests(found):
+        return any(f" {a} " in f" {b} " for a, b in permutations(found, 2))
+
+    assert any("pump" in text for text in texts())
+    assert {"pump" in text for text in texts(stop_words=["Pump"])} == {False}
+    assert (nests(texts()), nests(texts(nested=False))) == (True, False)
+
+
+def test_a_model_of_text_version_1_has_one_language_and_one_style():
+    generator = KeyphraseGenerator(RELEASED)
+    result = generator.generate(ABSTRACT, language="de")
+    assert (result.language, result.warnings[0].code) == ("en", "unsupported_language")
+    with pytest.raises(OptionError, match="style"):
+        generator.generate(ABSTRACT, style="tags")
 
 
 def test_raw_is_the_decoders_own_list_of_the_first_window(generator):
@@ -153,6 +183,8 @@ def test_a_filter_that_nothing_passes_gives_an_empty_list(generator):
         {"alpha": 0.1, "decoder": "beam"},
         {"decoder": "greedy"},
         {"length_penalty": 1},
+        {"language": "German"},
+        {"min_words": 7},
     ],
 )
 def test_a_bad_option_is_named(generator, options):

@@ -26,7 +26,7 @@ def test_a_worked_example():
         candidate("pump", 0.1),
         candidate("heat loss", 0.05, 2),
     ]
-    rows = gather_evidence([phrases], [window], book)
+    rows = gather_evidence([phrases], [window], ["keyphrases"], book)
     pair, word, absent = (dict(zip(COLUMNS, row.tolist(), strict=True)) for row in rows)
 
     def has(row, **expected):

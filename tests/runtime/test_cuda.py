@@ -31,7 +31,7 @@ from adagm.pipeline.model import Model
 from adagm.text.windows import read_windows
 
 model = Model.load(None, "cuda", 1, gpu_memory_mb=256)
-window = next(read_windows(model.lexicon.analyser, "", "warm " * 256))
+window = next(read_windows(model.lexicon.analyser(), "", "warm " * 256))
 most = model.device.batch_tokens // 256
 for count in [*range(1, most + 1), most, most]:
     fixed(model.network.encode([model.lexicon.source(window)] * count), [Search(16)] * count)

@@ -75,7 +75,7 @@ def test_training_and_serving_see_the_same_inputs(toy_run):
     lexicon, corpus = Trained.load(toy_run).lexicon, Corpus.load(Run(toy_run).corpus("valid"))
     for document, paper in enumerate(papers(10, seed=1)):
         served = lexicon.source(
-            next(read_windows(lexicon.analyser, paper["title"], paper["abstract"]))
+            next(read_windows(lexicon.analyser(), paper["title"], paper["abstract"]))
         )
         trained = make_batch(corpus, [document], lexicon, CPU)
         for array, tensor in zip(served, trained, strict=False):

@@ -11,9 +11,13 @@ from icu4py.messageformat import MessageFormat
 from adagm.text.v1.english import STOP_WORDS
 
 ENGLISH = "en"
-_SAMPLE_CHARS = 400
+_SAMPLE_CHARS = 72
+"""Of the title, the opening and the middle. Detection takes time by the character."""
 _LEAST_CONFIDENCE = 0.35
-_detector = LangDetector(LangDetectConfig(max_input_length=None, model="lite"))  # in its wheel
+# The lite model comes in the library's wheel, so nothing is downloaded.
+_detector = LangDetector(
+    LangDetectConfig(normalize_input=False, max_input_length=None, model="lite")
+)
 _CONTRACTIONS = """
     ain't aren't can't couldn't didn't doesn't hadn't hasn't haven't he'd he'll i'd i'll i'm i've
     mustn't she'd she'll shouldn't they'd they'll they're they've wasn't we'd we'll we're we've
@@ -94,6 +98,10 @@ UNLISTED = Language("und")
 
 def detect(title: str, text: str) -> str:
     """Too little text to be sure of passes as English."""
-    sample = f"{title[:_SAMPLE_CHARS]} {text[:_SAMPLE_CHARS]}".encode(errors="replace").decode()
+    middle = max(len(text) // 2, _SAMPLE_CHARS)
+    sample = (
+        f"{title[:_SAMPLE_CHARS]} {text[:_SAMPLE_CHARS]} {text[middle : middle + _SAMPLE_CHARS]}"
+    )
+    sample = (sample.lower() if sample.isupper() else sample).encode(errors="replace").decode()
     found = _detector.detect(sample, threshold=_LEAST_CONFIDENCE)
     return str(found[0]["lang"]) if found else ENGLISH
