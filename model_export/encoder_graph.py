@@ -63,11 +63,7 @@ def _details(g: Graph, recipe: ModelRecipe) -> str:
 def _pieces(g: Graph, block: str, pieces: str) -> str:
     """Few words of an English text have any, so only those are projected. Row 0 is for the rest."""
     spelt = g.op("Greater", g.op("Gather", pieces, 0, axis=2), 0)  # [D, L]
-    some = g.op(
-        "Gather",
-        g.op("Flatten", pieces, axis=2),
-        g.op("Squeeze", g.op("NonZero", g.op("Reshape", spelt, [-1])), [0]),
-    )
+    some = g.op("Gather", g.op("Flatten", pieces, axis=2), g.input("spelt", INT64, "words"))
     rows = g.embed(f"{block}.table", some)  # [words, pieces, size]
     number = g.op("ReduceSum", g.floats(g.op("Greater", some, 0)), [1])
     total = g.op("Div", g.op("ReduceSum", rows, [1], keepdims=0), g.op("Sqrt", number))

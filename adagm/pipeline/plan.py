@@ -17,6 +17,7 @@ _USUAL_YIELD = 5
 """A list this long fills without a wider search."""
 _MORE_BEAMS = {3: 0, 15: 24, 50: 78, MAX_PHRASES: MAX_BEAMS}
 """For a list up to each length, one more search, with this many beams beyond the bundle's."""
+_MORE_BEAMS_FOR_RARE = {5: 78, MAX_PHRASES: MAX_BEAMS}
 _LOWEST_FLOOR = 1e-6
 """Ranked answers do not pursue a phrase that is less likely than alpha, or than this."""
 _ROW_COSTS = {"sibling": 1.5, "bsdar": 4, "greedy": 60}
@@ -48,7 +49,7 @@ class Plan:
             widths = {MAX_PHRASES: 0}
         else:  # few of a narrow search's phrases are absent, or long
             narrow = options.include != "absent" and options.min_words == 1
-            widths = {n: more for n, more in _MORE_BEAMS.items() if more or narrow}
+            widths = _MORE_BEAMS if narrow else _MORE_BEAMS_FOR_RARE
             last = next(places for places in widths if places >= min(asked, MAX_PHRASES))
             widths = {
                 n if n < last else MAX_PHRASES: more for n, more in widths.items() if n <= last

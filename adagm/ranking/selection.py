@@ -3,7 +3,7 @@
 A phrase's place depends only on those before it, so a short list is the head of a long one.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -25,11 +25,12 @@ _SECOND_WORD = 0.25
 _CUT_SHARE, _LOWEST_CUT = 0.45, 0.4
 """F1 peaks at a cut of about half its own value. So where even the best three score low, the cut
 falls to a share of their mean, though not below a share of the bundle's."""
+_TOPIC_CUTS = 2
+"""One of a window's best two that scores this many cuts there is a topic of the document."""
 _WHOLE_SHARE, _NAME_SHARE = 0.6, 0.03
 """A fragment gives its place to a phrase, or a name, that scores this share of its own score."""
 _BARE_WORD_SHARE = 0.2
 """The same for one word of a default answer, such as the "bread" of "banana bread"."""
-_VERBAL = ("ed", "ly", "li")
 _ARTICLES = ("a", "an", "the")
 
 
@@ -79,13 +80,14 @@ class _Listing:
         (absent_cut, cut), limit = self._wanted.cuts, self._wanted.limit
         present = [phrase for phrase in self.phrases if phrase.copied]
         best_three = sum([phrase.score for phrase in present[:3]]) / (len(present[:3]) or 1)
+        topic_cut = _TOPIC_CUTS * cut
         cut = min(max(_CUT_SHARE * best_three, _LOWEST_CUT * cut), cut)
         self._wanted = self._wanted._replace(cuts=(absent_cut, cut))
         passing = [p for p in self.phrases if p.score >= (cut if p.copied else absent_cut)]
         if len(self._windows) > 1:
             limit = default_length(len(self._windows))
-            bests = [best for window in self._candidates for best in merge_windows([window])[:1]]
-            topics = {best.stems for best in bests if best.score >= cut}
+            bests = [best for window in self._candidates for best in merge_windows([window])[:2]]
+            topics = {best.stems for best in bests if best.score >= topic_cut}
             eligible = passing + [phrase for phrase in present if phrase.stems in topics]
             passing = passing[: limit // 3] + drafted(eligible, self._candidates)
         self._take(passing, limit)
@@ -117,15 +119,20 @@ class _Listing:
 
     def _by_key(self, phrase: Phrase) -> list[Phrase]:
         """Its stems may stand for several words, such as "universe" and "university"."""
-        votes: dict[str, float] = {}
-        for mention in phrase.mentions(self._windows) if phrase.copied else ():
-            key = key_of(mention.words)
-            votes[key] = votes.get(key, 0) + 1 + (mention.start < mention.window.title_length)
-        if len(votes) < 2:
-            return [phrase._replace(key=next(iter(votes), "") or self._analyser.key(phrase.usual))]
-        usual = self._analyser.key(phrase.usual)
-        for key in votes:
-            votes[key] *= 1.5 if key == usual else 0.2 if key.endswith(_VERBAL) else 1
+        mentions = phrase.mentions(self._windows) if phrase.copied else []
+        keys = [key_of(mention.words) for mention in mentions]
+        if len(set(keys)) < 2:
+            return [phrase._replace(key=keys[0] if keys else self._analyser.key(phrase.usual))]
+        usual, votes = self._analyser.key(phrase.usual), dict.fromkeys(keys, 0.0)
+        for key, mention in zip(keys, mentions, strict=True):
+            vote = (
+                1.5
+                if key == usual
+                else 0.1
+                if self._is_modifier(phrase, mention.text, [mention])
+                else 1
+            )
+            votes[key] += vote * (1 + (mention.start < mention.window.title_length))
         first, *others = sorted(votes, key=votes.__getitem__, reverse=True)
         return [phrase._replace(key=first)] + [
             phrase._replace(
@@ -140,7 +147,7 @@ class _Listing:
         if bool(mentions) not in wanted.kinds or not wanted.allows(phrase.key, words):
             return None
         if not mentions:
-            if phrase.copied or frozenset(phrase.stems.split()) in self._bags(phrase):
+            if phrase.copied or self._is_garbled(phrase):
                 return None
             found = Found(phrase.keyphrase(phrase.usual, phrase.key, ()), words)
         else:
@@ -164,13 +171,15 @@ class _Listing:
     def _mentions(self, key: str) -> list[Mention]:
         return [Mention(w, *place) for w in self._windows for place in w.locate(key)] if key else []
 
-    def _bags(self, absent: Phrase) -> Iterator[frozenset[str]]:
-        """The words of better or present phrases, which an absent one may not merely reshuffle."""
-        for other in self.phrases:
-            if len(other.stems) == len(absent.stems) and (
-                other.copied or other.score > absent.score
-            ):
-                yield frozenset(other.stems.split())
+    def _is_garbled(self, absent: Phrase) -> bool:
+        """It reshuffles a better or present phrase, or is the "Web 2" of the text's "Web 2.0"."""
+        stems, size = sorted(absent.stems.split()), len(absent.stems)
+        rivals = (
+            p for p in self.phrases if len(p.stems) == size and (p.copied or p.score > absent.score)
+        )
+        if any(sorted(rival.stems.split()) == stems for rival in rivals):
+            return True
+        return any(f"{absent.stems[:-1]}." in window.stems for window in self._windows)
 
     def _is_modifier(self, phrase: Phrase, text: str, mentions: Sequence[Mention]) -> bool:
         if self._analyser.language != ENGLISH or (" " in text and text.istitle()):

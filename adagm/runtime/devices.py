@@ -18,7 +18,7 @@ DeviceChoice = Literal["auto", "cpu", "cuda"]
 
 GPU_MEMORY_MB = 2048
 
-_TOKENS_PER_MB = 16
+_WEIGHTS_MB, _TOKENS_PER_MB = 96, 17
 _DRIVER = "nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"
 _CUDA = "CUDAExecutionProvider"
 _FATAL = 4
@@ -34,7 +34,7 @@ class Device:
     @property
     def batch_tokens(self) -> int:
         """The most padded tokens in a batch. A CPU gains no more past its caches."""
-        on_cuda = min(self.gpu_memory_mb, GPU_MEMORY_MB) * _TOKENS_PER_MB
+        on_cuda = min(max(self.gpu_memory_mb - _WEIGHTS_MB, 1) * _TOKENS_PER_MB, 32_768)
         return self.chosen_batch_tokens or (on_cuda if self.kind == "cuda" else 3_072)
 
     @property

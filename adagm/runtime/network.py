@@ -13,6 +13,7 @@ from adagm.runtime.devices import Device
 from adagm.runtime.sessions import Graph
 from adagm.runtime.step import Attended, Indices, Moves, Probs, Step, best_moves, lay_out
 from adagm.text.source import SPECIALS, Source, pad_sources
+from adagm.text.v1.words import SUBWORDS_PER_WORD
 
 ENCODER, STEP = "encoder.onnx", "decoder_step.onnx"
 _MOVES = [f"move_{name}" for name in Moves._fields]
@@ -42,6 +43,10 @@ class EncodedBatch:
     def __init__(self, network: Network, sources: Sequence[Source]) -> None:
         batch, lengths = pad_sources(sources), np.array([len(s.ids) for s in sources], np.int32)
         encoder, given = network.encoder, batch._asdict() | {"lengths": lengths}
+        if (
+            "spelt" in encoder.inputs
+        ):  # the tokens that have pieces: a device would stall to count them
+            given["spelt"] = np.flatnonzero(batch.subwords[..., SUBWORDS_PER_WORD])
         encoded = dict(zip(encoder.outputs, encoder.run(given, [], encoder.outputs), strict=True))
         self._network, self._slots = network, batch.slots
         self._inputs = encoded | {n: network.decoder.on_device(given[n]) for n in ("ids", "slots")}

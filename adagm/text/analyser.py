@@ -19,6 +19,7 @@ class PieceSizes(NamedTuple):
 
 
 class Analyser(ABC):
+    first_piece: PieceSizes
     pieces: PieceSizes
     echoes_title = False
     """Later windows of a long document begin on its title too."""

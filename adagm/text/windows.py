@@ -90,11 +90,11 @@ def _read(
 ) -> Iterator[Window]:
     """Tokenise piece by piece, so that the work for each window is bounded."""
     heading, stop = Tokens([], [], [], []), analyser.word(".")
-    for start, end in _pieces(title, analyser.pieces):
+    for start, end in _pieces(title, analyser):
         yield from _windows(analyser, heading, len(heading))
         heading = analyser.tokenise(title[start:end], start, is_compound)
     heading.end_sentence(len(heading), stop)
-    for start, end in _pieces(text, analyser.pieces):
+    for start, end in _pieces(text, analyser):
         body = analyser.tokenise(text[start:end], start, is_compound)
         if start == 0 and not heading:
             body.end_sentence(_heading_line(text, body), stop)
@@ -124,9 +124,10 @@ def _windows(analyser: Analyser, tokens: Tokens, title_length: int) -> Iterator[
         yield Window(analyser, tokens, title_length, title_length or next(ends, len(tokens)))
 
 
-def _pieces(field: str, sizes: PieceSizes) -> Iterator[tuple[int, int]]:
+def _pieces(field: str, analyser: Analyser) -> Iterator[tuple[int, int]]:
     start = 0
     while start < len(field):
+        sizes = analyser.pieces if start else analyser.first_piece
         end = _cut(field, start, sizes) if len(field) > WHOLE_CHARS else len(field)
         yield start, end
         start = end
@@ -153,5 +154,8 @@ def _heading_line(text: str, tokens: Tokens) -> int:
     first, _, rest = text[:WHOLE_CHARS].partition("\n")
     second = rest.partition("\n")[0]
     if second[:1].isupper() and len(second) > 1.25 * len(first) and not first.endswith("-"):
-        return sum(start < len(first) for start in tokens.starts)
+        return sum(
+            min(start, end - 1) < len(first)
+            for start, end in zip(tokens.starts, tokens.ends, strict=True)
+        )
     return 0

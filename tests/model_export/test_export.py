@@ -37,7 +37,7 @@ def test_train_export_serve_and_ask(toy_bundle):
 def test_every_architecture_exports_with_parity(name, toy_run, tmp_path, device):
     recipe, lexicon = load_recipe(name), Trained.load(toy_run).lexicon
     torch.manual_seed(0)
-    model = AdaGM(recipe.model, lexicon.vocabulary).eval()
+    model = AdaGM(recipe.model, lexicon).eval()
     export.write_graphs(Trained(recipe, lexicon, model, {}), tmp_path)
     network = Network(tmp_path, state_names(recipe.model), model.generated, Device(device))
     assert check_parity(model, network) <= TOLERANCE

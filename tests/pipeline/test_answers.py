@@ -206,9 +206,16 @@ def test_a_given_language_is_used_and_an_unlisted_one_gets_a_warning(generator):
 
 
 def test_absent_phrases_are_in_the_documents_language(generator):
-    text = "Nous entraînons un réseau de neurones profond pour classer des images médicales."
-    phrases = generator.generate(text, include="absent", top_k=3).keyphrases
-    assert any(phrase.text.lower().startswith("apprentissage") for phrase in phrases)
+    def guesses(text):
+        return set(texts(generator, text, include="absent", top_k=5))
+
+    english = guesses("We train a deep neural network to classify medical images.")
+    french = guesses(
+        "Nous entraînons un réseau de neurones profond pour classer des images médicales."
+    )
+    assert "deep learning" in english
+    assert french
+    assert not french & english
 
 
 def test_tags_are_what_an_editor_would_file_a_text_under(generator):

@@ -135,11 +135,14 @@ def test_min_and_max_words(generator):
 
 @pytest.mark.parametrize("bundle", [None, RELEASED])
 def test_stop_words_and_nested_work_with_either_text_version(bundle):
-    generator = KeyphraseGenerator(bundle, threads=1)
+    generator, wide = (
+        KeyphraseGenerator(bundle, threads=1),
+        {"top_k": 60, "beam_size": 200, "alpha": 0},
+    )
 
     def texts(**options):
         text = "We study soil erosion. Soil and erosion shape heat pumps, and pumps move heat."
-        return [p.text.lower() for p in generator.generate(text, top_k=20, **options).keyphrases]
+        return [p.text.lower() for p in generator.generate(text, **wide, **options).keyphrases]
 
     def nests(found):
         return any(f" {a} " in f" {b} " for a, b in permutations(found, 2))

@@ -27,7 +27,7 @@ def texts(windows, wanted, select=selection.select):
 @pytest.mark.parametrize(("version", "select"), [(1, v1.select), (2, selection.select)])
 def test_each_window_of_a_long_document_gets_its_say(version, select):
     loud = ranked({f"topic{n}": 0.9 - n / 100 for n in range(20)}, version=version)
-    windows = [loud, ranked({"mead": 0.2}, version=version)]
+    windows = [loud, ranked({"mead": 0.25}, version=version)]
     assert texts(windows, DEFAULT, select) == [*(f"topic{n}" for n in range(10)), "mead"]
     assert texts(windows, LISTED._replace(limit=11), select)[-1] == "topic10"
 

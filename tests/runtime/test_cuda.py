@@ -30,7 +30,7 @@ from adagm.decoding.fixed import fixed
 from adagm.pipeline.model import Model
 from adagm.text.windows import read_windows
 
-model = Model.load(None, "cuda", 1, gpu_memory_mb=256)
+model = Model.load(None, "cuda", 1, gpu_memory_mb=384)
 window = next(read_windows(model.lexicon.analyser(), "", "warm " * 256))
 most = model.device.batch_tokens // 256
 for count in [*range(1, most + 1), most, most]:
@@ -70,7 +70,7 @@ def on_stand_ins(tmp_path_factory, program):
 
 
 def test_the_arena_holds_full_batches_after_growing_ones(on_stand_ins):
-    assert on_stand_ins(GROWING_BATCHES) == 16
+    assert on_stand_ins(GROWING_BATCHES) == 19
 
 
 def test_warm_up_fits_small_caps_and_a_failure_there_is_a_device_error(on_stand_ins):

@@ -22,7 +22,7 @@ from tests.text.test_text import messy, written
         ("de", "Ein- und Ausgabe", "Ein - und Ausgabe"),
         ("hi", "भूजल प्रदूषण है।", "भूजल प्रदूषण है ."),
         ("ja", "センサーで海岸侵食を見る。", "センサー で 海岸 侵食 を 見 る ."),
-        ("zh", "研究城市地下水污染.5G网络", "研究 城市 地下水 污染 . 5G 网 络"),
+        ("zh", "研究城市地下水污染.5G网络", "研究 城市 地下水 污染 . 5G 网络"),
         ("th", "ชายฝั่งทะเล", "ชายฝั่ง ทะเล"),
     ],
 )
@@ -37,7 +37,8 @@ def test_tokens(language, text, tokens):
         ("en", "Wi-Fi|WiFi|wi fi"),
         ("en", "case study|case-studies"),
         ("en", "analysis|analyses"),
-        ("en", "LLM|LLMs"),
+        ("en", "LLM|LLMs|llms"),
+        ("en", "GPU|GPUs"),
         ("en", "tokenisation|tokenization"),
         ("de", "Wärmepumpe|Wärmepumpen"),
         ("es", "universidad pública|universidades públicas"),

@@ -106,5 +106,6 @@ def test_the_teacher_adds_only_the_tags_that_name_a_main_subject(monkeypatch):
     text = "We study heat pumps in Norway, with advice from Canada."
     record = Record("", None, "On heat pumps in Norway", text, ("Norway", "Canada", "Europe"))
     [labels] = teacher.teach(KeyphraseGenerator(RELEASE / "bundle"), [record], news=True)
-    assert "heat pumps" in labels
-    assert labels[5:] == ["Norway"]
+    assert "heat pumps" in labels[:-1]
+    assert labels[-1] == "Norway"
+    assert not {"Canada", "Europe"} & set(labels)

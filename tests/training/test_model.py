@@ -43,7 +43,7 @@ def test_the_unrolled_gru_has_torchs_values_and_gradients(lengths):
 def test_the_loss_is_that_of_decoding_each_phrase_afresh(recipe, toy_run, device):
     """Nothing of a batch mate reaches a phrase, and with the reset nothing of another phrase."""
     lexicon, corpus = Trained.load(toy_run).lexicon, Corpus.load(Run(toy_run).corpus("valid"))
-    model = AdaGM(load_recipe(recipe).model, lexicon.vocabulary).eval().to(device)
+    model = AdaGM(load_recipe(recipe).model, lexicon).eval().to(device)
     zero, total, chained = np.zeros(1, np.int64), 0.0, model.recipe.reset != "all"
     for document in range(3):
         alone = make_batch(corpus, [document], lexicon, CPU, chained=chained)

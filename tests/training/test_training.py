@@ -80,7 +80,7 @@ def test_pretrained_vectors_and_averaging_end_in_a_plain_model(tmp_path, data_fl
 
     vectors = torch.from_numpy(word_vectors("", trained.lexicon.vocabulary.units, 16))
     assert torch.equal(last["embedding.vectors"], vectors)
-    mean = AdaGM(trained.recipe.model, trained.lexicon.vocabulary, vectors)
+    mean = AdaGM(trained.recipe.model, trained.lexicon, vectors)
     mean.load_state_dict({k: last.get(f"average/{k}", last[k]) for k in mean.state_dict()})
     assert not torch.equal(mean.embedding.projection, last["embedding.projection"])
     batch = make_batch(Corpus.load(run.corpus("valid")), range(4), trained.lexicon, vectors.device)

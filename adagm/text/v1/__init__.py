@@ -36,7 +36,7 @@ _TOKEN = re.compile(
 
 
 class Version1(Analyser):
-    pieces = PieceSizes(600, 1600, 2400, re.compile(r"(?<=\w\w[.!?])\s"))
+    first_piece = pieces = PieceSizes(600, 1600, 2400, re.compile(r"(?<=\w\w[.!?])\s"))
     stop_words = english.STOP_WORDS
 
     def __init__(self) -> None:

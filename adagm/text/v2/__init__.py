@@ -17,7 +17,8 @@ _LONG_WORD = re.compile(r"[A-ZÀ-ӿ]{5}")
 
 
 class Version2(Analyser):
-    pieces = PieceSizes(1500, 2400, 3000, re.compile(r"(?<=\w\w[.!?])\s|(?<=[。！？।])"))
+    pieces = PieceSizes(600, 1600, 2400, re.compile(r"(?<=\w\w[.!?])\s|(?<=[。！？।])"))
+    first_piece = pieces._replace(shortest=1500, usual=2400, longest_paragraph=3000)
     echoes_title = True
 
     def __init__(self, language: str) -> None:

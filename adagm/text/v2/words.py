@@ -24,6 +24,7 @@ ADDRESS = r"""(?:(?:https?|ftp)://|www\.|[\w.+-]{1,64}+@[\w-]++\.|(?:[a-z\d-]{1,
 _ADDRESS = re.compile(ADDRESS, re.VERBOSE)
 _ACCENTS = re.compile("(?<=[a-zα-ωе])[\u0300-\u036f]+")  # in other scripts, marks make letters
 _SILENT_ENDINGS = re.compile(r"(?<=\w\w[sxzo])e$|(?<=\w[cs]h)e$|(?<=\wi)e$|(?<=\w{4}s)is$")
+_INITIALS = re.compile("[b-df-hj-np-tv-xz]{2,}[b-df-hj-np-rtv-xz]")
 _HIRAGANA = re.compile("[\u3041-\u309f]{1,3}|[\u3041-\u309f]{6,}")
 _LONGEST_ACRONYM = 4
 _stemming = threading.Lock()  # a Snowball stemmer keeps state between calls
@@ -51,8 +52,11 @@ def analyse(language: "Morphology", shouted: bool, token: str) -> Word:
     lower = cased.lower() if cased.isascii() else unicodedata.normalize("NFKC", cased).lower()
     case = 0 if shouted or cased.islower() else _case(cased)
     form, stem, key = language.fold(lower.replace(" ", "").replace("i\u0307", "i") or token)
-    if case == _CASE[True] and len(cased) <= _LONGEST_ACRONYM:
-        key = form  # AIDS is no plural
+    if (
+        cased[-1:] in "sS" and len(cased) > 2 and cased[:-1].isupper() and case
+    ):  # LLMs is a plural, and AIDS is not
+        is_acronym = cased[-1] == "S" and len(cased) <= _LONGEST_ACRONYM
+        key = form if is_acronym else language.fold(form[:-1])[2] if cased[-1] == "s" else key
     is_stop = language.is_stop(lower)
     marks = case | Mark.STOP.value * is_stop | Mark.WORD.value * is_word
     stem_hash = crc32(stem.encode())
@@ -90,8 +94,9 @@ class Morphology:
 
     def _singular(self, form: str) -> str:
         """Alike for both numbers. The stemmer knows that "news" and "virus" are no plurals."""
-        if form.endswith("s") and self._stem(form) == self._stem(form[:-1]) and form[-3:] != "sis":
-            form = form[:-1]
+        one = form.removesuffix("s")
+        if form[-3:] != "sis" and (self._stem(form) == self._stem(one) or _INITIALS.fullmatch(one)):
+            form = one
         return (
             f"{form[:-1]}i" if len(form) > 2 and form[-1] == "y" else _SILENT_ENDINGS.sub("", form)
         )
