@@ -20,11 +20,11 @@ def _joined(document: Document) -> str:
     return f"{document.title.rstrip(' .')}. {document.text}" if document.title else document.text
 
 
-def yake() -> Tagger:
+def yake(language: str | None = None) -> Tagger:
     """Its defaults (up to three words), and the top 10."""
     from yake import KeywordExtractor
 
-    extractor = KeywordExtractor(top=TOP)
+    extractor = KeywordExtractor(lan=language or "en", top=TOP)
     return lambda document: [phrase for phrase, _ in extractor.extract_keywords(_joined(document))]
 
 

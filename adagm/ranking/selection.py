@@ -6,6 +6,7 @@ A phrase's place depends only on those before it, so a short list is the head of
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 
 from adagm.ranking.acronyms import other_names
 from adagm.ranking.mentions import Mention, is_modifier, spelling
@@ -25,8 +26,7 @@ _SECOND_WORD = 0.25
 _CUT_SHARE, _LOWEST_CUT = 0.45, 0.4
 """F1 peaks at a cut of about half its own value. So where even the best three score low, the cut
 falls to a share of their mean, though not below a share of the bundle's."""
-_TOPIC_CUTS = 2
-"""One of a window's best two that scores this many cuts there is a topic of the document."""
+_MAIN_SUBJECTS = 3
 _WHOLE_SHARE, _NAME_SHARE = 0.6, 0.03
 """A fragment gives its place to a phrase, or a name, that scores this share of its own score."""
 _BARE_WORD_SHARE = 0.2
@@ -80,16 +80,15 @@ class _Listing:
         (absent_cut, cut), limit = self._wanted.cuts, self._wanted.limit
         present = [phrase for phrase in self.phrases if phrase.copied]
         best_three = sum([phrase.score for phrase in present[:3]]) / (len(present[:3]) or 1)
-        topic_cut = _TOPIC_CUTS * cut
+        topic_cut = cut
         cut = min(max(_CUT_SHARE * best_three, _LOWEST_CUT * cut), cut)
         self._wanted = self._wanted._replace(cuts=(absent_cut, cut))
         passing = [p for p in self.phrases if p.score >= (cut if p.copied else absent_cut)]
         if len(self._windows) > 1:
             limit = default_length(len(self._windows))
-            bests = [best for window in self._candidates for best in merge_windows([window])[:2]]
-            topics = {best.stems for best in bests if best.score >= topic_cut}
+            topics = {topic for window in self._candidates for topic in _topic(window, topic_cut)}
             eligible = passing + [phrase for phrase in present if phrase.stems in topics]
-            passing = passing[: limit // 3] + drafted(eligible, self._candidates)
+            passing = passing[:_MAIN_SUBJECTS] + drafted(eligible, self._candidates)
         self._take(passing, limit)
         if not any(found.keyphrase.present for found in self.taken):
             self._take(present, len(self.taken) + 1)
@@ -210,6 +209,14 @@ class _Listing:
     @cached_property
     def _other_names(self) -> dict[str, str]:
         return other_names(self._windows, [p.first.words for p in self.phrases if p.copied])
+
+
+def _topic(window: Candidates, cut: float) -> list[str]:
+    """The stems of its best present phrase that is not the title's, if that passes the cut."""
+    own = (
+        p for p in merge_windows([window]) if p.copied and p.first.starts[0] >= window.window.echo
+    )
+    return [phrase.stems for phrase in islice(own, 1) if phrase.score >= cut]
 
 
 def _is_noun(mention: Mention) -> bool:

@@ -28,7 +28,7 @@ class Measure(NamedTuple):
     combine: Callable[[Values, Values], Values] = _ratio
 
 
-def _f1(present: bool, k: int | None, document: Judged) -> tuple[float, float]:
+def _f1(present: bool | None, k: int | None, document: Judged) -> tuple[float, float]:
     """A list shorter than `k` is padded with misses. A document without labels counts as zero."""
     predicted, labels = document.of_kind(present)
     hits = len(labels.intersection(predicted[:k]))
@@ -90,6 +90,7 @@ USUAL = {
         for kind in ("present", "absent")
         for k in (5, None)
     },
+    "all_f1@M": Measure(partial(_f1, None, None), _harmonic_mean),
     "phrases": Measure(lambda d: (len(d.predicted), 1)),
     "count_mae": Measure(lambda d: (abs(len(d.predicted) - len(d.labels)), 1)),
     "dup_ratio": Measure(_dup_ratio),

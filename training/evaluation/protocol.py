@@ -68,7 +68,9 @@ class Judged:
         present = frozenset(p for p in labels.union(predicted) if _spaced(p) in document)
         return cls(returned, predicted, labels, present)
 
-    def of_kind(self, present: bool) -> tuple[list[Phrase], set[Phrase]]:
+    def of_kind(self, present: bool | None) -> tuple[list[Phrase], set[Phrase]]:
+        if present is None:
+            return self.predicted, set(self.labels)
         return (
             [phrase for phrase in self.predicted if (phrase in self.present) == present],
             {phrase for phrase in self.labels if (phrase in self.present) == present},
