@@ -28,6 +28,7 @@ from training.run import replacing
 _VALIDATION_DOCUMENTS = 200
 _SETS = ("inspec", "krapivin", "nus", "semeval", "kp20k")
 _SAME_FOR_ALL = 'epochs = 1\nbatch_size = 32\npretrained_embeddings = ""\nvalidate_every = 4000\n'
+_SAME_FOR_ALL += "[data]\ntext_version = 1\n"
 
 # An experiment is the files that it is run on, and the flags of `adagm evaluate`.
 _EXPERIMENTS = {

@@ -11,6 +11,7 @@ from torch.nn import functional
 from tqdm import tqdm
 
 from adagm.bundle.manifest import Cuts
+from adagm.bundle.phrasebook import Phrasebook
 from adagm.errors import InputError
 from adagm.formats.records import Record
 from adagm.options import MAX_PHRASES, Options
@@ -68,6 +69,9 @@ def calibrate(model: Model, records: Sequence[Record]) -> Calibration:
             "or they are too few. Train for longer, or give more with --calibrate"
         )
     wide = list(_samples(model, records, Options(top_k=15)))  # long lists must rank well too
+    wide += _samples(
+        _as_stranger(model), [r for r in records if r.language not in (None, "en")], Options()
+    )
     scores: list[Floats] = [np.zeros(0, np.float32)] * len(usual)
     for fold in range(_FOLDS):
         others = [s for each in (usual, wide) for i, s in enumerate(each) if i % _FOLDS != fold]
@@ -83,6 +87,13 @@ def calibrate(model: Model, records: Sequence[Record]) -> Calibration:
     error = calibration_error(all_scores[answered], listed[answered])
     report = {"documents": len(usual), "expected_calibration_error": round(error, 4)}
     return Calibration(ranker, cuts, report)
+
+
+def _as_stranger(model: Model) -> Model:
+    """With an empty phrasebook, a language stands in for those that training did not have."""
+    book = model.lexicon.phrasebook
+    empty = Phrasebook(book.hashes[:1], book.counts[:1], book.spellings[:1])
+    return replace(model, lexicon=replace(model.lexicon, phrasebook=empty))
 
 
 def untrained_ranker() -> Ranker:

@@ -32,8 +32,11 @@ DECODERS: dict[DecoderName, SearchDefaults] = {
     "sibling": SearchDefaults(beam_size=50),
     "bsdar": SearchDefaults(beam_size=50),
 }
-_NARROW = SearchDefaults(beam_size=12, alpha=0.012)
-"""From text version 2 on, this search settles only the default answer and a list's first places."""
+_NARROW: dict[DecoderName, SearchDefaults] = {
+    "adaptive": SearchDefaults(beam_size=12, alpha=0.012),
+    "parallel": SearchDefaults(beam_size=12, alpha=0.012),
+}
+"""From text version 2 on, a search settles only the default answer and a list's first places."""
 _WITHOUT_RESET: dict[DecoderName, SearchDefaults] = {"greedy": SearchDefaults(beam_size=1)}
 _MEASURED_SHARE = 0.005
 """Of the calibration documents. A rarer language is likelier a slip of detection."""
@@ -57,7 +60,7 @@ def export(source: Path, out: Path, records: Sequence[Record], name: str | None 
     measured = sorted(
         code for code, count in counts.items() if count >= _MEASURED_SHARE * counts.total()
     )
-    decoders = DECODERS | ({"adaptive": _NARROW, "parallel": _NARROW} if version > 1 else {})
+    decoders = DECODERS | _NARROW if version > 1 else DECODERS
     manifest = Manifest(
         text_version=version,
         name=name or (before.name if before else f"adagm-{trained.recipe.name}"),

@@ -73,9 +73,11 @@ class Corpus:
     @classmethod
     def load(cls, path: Path) -> Self:
         columns = load_file(path)
-        english = np.zeros(len(columns["leads"]), np.bool_)
-        since_format_2 = {"shelves": english.astype(np.uint64), "tags": english, "foreign": english}
-        return cls(**since_format_2 | {"type_pieces": np.zeros(0, np.int32)} | columns)
+        if "shelves" not in columns:  # a run of format 1
+            english = np.zeros(len(columns["leads"]), np.bool_)
+            columns |= {"shelves": english.astype(np.uint64), "tags": english, "foreign": english}
+            columns["type_pieces"] = np.zeros(0, np.int32)
+        return cls(**columns)
 
 
 @dataclass
@@ -188,7 +190,7 @@ class CorpusBuilder:
         if english_only:
             text = text[~np.frombuffer(self._foreign, np.bool_).repeat(np.diff(self._token_edges))]
         totals: tuple[Counter[str], Counter[str]] = Counter(), Counter()
-        for total, tokens in zip(totals, (text, self._label_tokens), strict=True):
+        for total, tokens in zip(totals, (text, np.asarray(self._label_tokens)), strict=True):
             for unit, count in zip(units, np.bincount(tokens).tolist(), strict=False):
                 total[unit] += count
         return +totals[0], +totals[1]

@@ -16,7 +16,7 @@ _DEVIATIONS = 4
 
 def pretrained_pieces(repository: str, count: int, size: int) -> tuple[Pieces, NDArray[np.int8]]:
     """About the commonest `count` pieces, and the first `size` principal components of each."""
-    model = sentencepiece_model_pb2.ModelProto.FromString(
+    model = sentencepiece_model_pb2.ModelProto.FromString(  # type: ignore[attr-defined]
         fetch(repository, "sentencepiece.bpe.model").read_bytes()
     )
     # They stand by frequency. Single characters stay, so that any word can be spelt.

@@ -83,7 +83,7 @@ def _in_window(candidates: Sequence[Candidate], window: Window, style: Style) ->
     for rank, (words, _, prob, _, starts, entry, _) in enumerate(candidates):
         size = len(words)
         found = size if starts else sum([f" {word.stem} " in window.stems for word in words])
-        yield Evidence(
+        row: tuple[Any, ...] = (
             log(prob) / 2 + 2,
             log1p(rank) / 2 - 1,
             log1p(longer[rank] / _FAINT) / 2,
@@ -97,6 +97,7 @@ def _in_window(candidates: Sequence[Candidate], window: Window, style: Style) ->
             words[0].written.lower() in fillers or words[-1].written.lower() in fillers,
             *(_placement(starts, size, window) if starts else ()),
         )
+        yield Evidence(*row)
 
 
 def _of_window(candidates: Sequence[Candidate], window: Window, style: Style) -> tuple[Any, ...]:

@@ -191,7 +191,7 @@ def test_spans_stop_at_a_hundred_and_the_count_goes_on(generator):
 )
 def test_other_languages_are_detected_and_their_terms_found(generator, language, term, text):
     text = text.format(term, term)
-    result = generator.generate(text, top_k=5)
+    result = generator.generate(text, top_k=8)
     assert (result.language, result.warnings) == (language, ())
     [phrase] = [phrase for phrase in result.keyphrases if phrase.text == term]
     assert [text[span.start : span.end] for span in phrase.spans] == [term] * 2

@@ -4,6 +4,7 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from adagm.bundle.lexicon import Lexicon
 from adagm.bundle.vocabulary import Vocabulary
 from adagm.text.source import BEGIN, PAD, Source
 from adagm.text.windows import read_windows
@@ -61,7 +62,8 @@ def test_the_loss_is_that_of_decoding_each_phrase_afresh(recipe, toy_run, device
 def test_the_paper_recipe_has_the_papers_sizes():
     recipe = load_recipe("paper")
     size = recipe.data.vocabulary_size
-    model = AdaGM(recipe.model, Vocabulary("words", list(map(str, range(size))), size, []))
+    vocabulary = Vocabulary("words", list(map(str, range(size))), size, [])
+    model = AdaGM(recipe.model, Lexicon(vocabulary, None, 1))
     shapes = {name: tuple(tensor.shape) for name, tensor in model.state_dict().items()}
     assert shapes["embedding.weight"] == (50_002, 100)
     assert shapes["encoder.layers.0.gru.weight_hh_l0"] == (3 * 150, 150)

@@ -177,7 +177,7 @@ def test_the_papers_preprocessing():
         return make_example(Record("", None, "", text, tuple(labels)), load_recipe("paper").data)
 
     example = example_of("Cats chase mice and birds.", ["zoology", "bird", "pets", "cat"])
-    assert [label.written for label in example.labels] == [["cat"], ["bird"], ["zoology"], ["pets"]]
+    assert [label.spell(0, 1) for label in example.labels] == ["cat", "bird", "zoology", "pets"]
     assert example_of("word " * 400, ["word"])
     assert not example_of("word " * 401, ["word"])
     assert not example_of("A sentence of some words. " * 400, ["word"])

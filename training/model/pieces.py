@@ -16,7 +16,7 @@ class PieceEmbedding(nn.Module):
     def forward(self, pieces: Tensor) -> Tensor:
         """[..., pieces] -> [..., size]. A word with no pieces gets zeros."""
         spelt = pieces[..., 0] > 0
-        projected = self.projection(self.describe(pieces[spelt]))
+        projected: Tensor = self.projection(self.describe(pieces[spelt]))
         vectors = projected.new_zeros(*spelt.shape, projected.size(1))
         return vectors.index_put((spelt,), projected)
 

@@ -12,7 +12,7 @@ _TAGS, _SPELT_OUT = 2 * Mark.WORD.value, 4 * Mark.WORD.value
 _COLUMNS = (np.arange(2 * _SPELT_OUT)[:, None] & [*_MARKS, _TAGS, _SPELT_OUT] > 0).astype(
     np.float32
 )
-MARK_FEATURES = _COLUMNS.shape[1]
+MARK_FEATURES: int = _COLUMNS.shape[1]
 
 
 def mark_features(marks: NDArray[np.int64], tags: bool, spelt_out: bool) -> Floats:
