@@ -11,8 +11,9 @@ from adagm.errors import (
     DocumentError,
     OptionError,
     ServiceError,
+    ThesaurusError,
 )
-from adagm.results import Document, Keyphrase, Metrics, Notice, Result, Span
+from adagm.results import Document, Keyphrase, Metrics, Notice, Result, Span, Subject
 
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or ONNX Runtime reports to its makers
 
@@ -46,7 +47,9 @@ __all__ = [
     "Result",
     "ServiceError",
     "Span",
+    "Subject",
     "Theme",
     "Themes",
+    "ThesaurusError",
     "find_themes",
 ]

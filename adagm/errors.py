@@ -33,6 +33,10 @@ class InputError(AdagmError):
     """A file, or a record in it, cannot be read."""
 
 
+class ThesaurusError(InputError):
+    """A thesaurus or its index is unreadable, empty, or made for another model."""
+
+
 class MissingExtraError(AdagmError):
     """A feature needs packages that a plain install leaves out."""
 

@@ -59,6 +59,9 @@ class Options(BaseModel):
     nested: bool = Field(
         default=True, description="Keep phrases that hold, or are in, a better one."
     )
+    thesaurus: Annotated[str, StringConstraints(min_length=1, max_length=4096)] | None = Field(
+        default=None, description="Also give subjects from the loaded thesaurus of this name."
+    )
 
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> Self:
@@ -86,6 +89,7 @@ class OptionArguments(TypedDict, total=False):
     min_words: int
     stop_words: Sequence[str]
     nested: bool
+    thesaurus: str | None
 
 
 _PLAINER = {

@@ -40,6 +40,20 @@ class Keyphrase:
 
 
 @dataclass(frozen=True, slots=True)
+class Subject:
+    """A concept of a thesaurus that the document is about."""
+
+    uri: str | None
+    """None for a plain term."""
+    label: str
+    """The preferred one, in the document's language if the thesaurus has that."""
+    notation: str | None
+    score: float
+    spans: tuple[Span, ...]
+    """The first 100 places where one of its labels stands. None may, if it was found by meaning."""
+
+
+@dataclass(frozen=True, slots=True)
 class Metrics:
     """Widths, steps and batch size are the largest over the document's windows."""
 
@@ -65,3 +79,5 @@ class Result:
     warnings: tuple[Notice, ...]
     model: str
     language: str = "en"
+    subjects: tuple[Subject, ...] = ()
+    """With a thesaurus, best first."""

@@ -8,7 +8,8 @@ from service.settings import Settings
 from service.supervisor import supervise
 
 
-def _serve(**flags: str | None) -> None:
+def _serve(thesaurus: tuple[str, ...], **flags: str | None) -> None:
+    flags["thesaurus"] = ",".join(thesaurus) or None
     try:
         settings = Settings(**{name: value for name, value in flags.items() if value is not None})  # type: ignore[arg-type]
     except ValidationError as error:
@@ -28,7 +29,9 @@ serve = click.Command(
         click.Option(
             [f"--{name.replace('_', '-')}"],
             metavar="VALUE",
-            help=field.description + f" [default: {field.default}]" * (field.default is not None),
+            multiple=field.default == {},
+            help=field.description
+            + f" [default: {field.default}]" * (field.default not in (None, {})),
         )
         for name, field in Settings.model_fields.items()
         if field.description

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from adagm.options import LanguageTag, Options
-from adagm.results import Document, Keyphrase, Metrics, Notice
+from adagm.results import Document, Keyphrase, Metrics, Notice, Subject
 from service.problems import Problem
 
 EXAMPLE = {
@@ -48,6 +48,7 @@ class BatchResult(BaseModel):
     warnings: tuple[Notice, ...]
     model: str
     language: str
+    subjects: tuple[Subject, ...]
 
 
 class BatchError(BaseModel):
@@ -63,6 +64,13 @@ class Health(BaseModel):
     status: Literal["ok"] = "ok"
 
 
+class ThesaurusInfo(BaseModel):
+    name: str
+    concepts: int
+    languages: list[str] = Field(description="Of its labels, the commonest first.")
+    records: int = Field(description="How many it has learnt from; 0 if it is untrained.")
+
+
 class ModelInfo(BaseModel):
     name: str
     version: str
@@ -74,3 +82,4 @@ class ModelInfo(BaseModel):
     decoders: dict[str, dict[str, float | int]]
     cuts: dict[str, float]
     limits: dict[str, float | int]
+    thesauri: list[ThesaurusInfo]

@@ -1,10 +1,11 @@
 """Every setting is an `ADAGM_*` variable and, except for the key, a flag of `adagm serve`."""
 
+import re
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, SecretStr, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 
 class Settings(BaseSettings):
@@ -14,6 +15,10 @@ class Settings(BaseSettings):
 
     model: Path | None = Field(
         default=None, description="A bundle's folder. Default: the shipped model."
+    )
+    thesaurus: Annotated[dict[str, Path], NoDecode] = Field(
+        default={},
+        description="NAME=PATH of an index or a thesaurus file. Repeat it, or join them by commas.",
     )
     host: str = Field(default="127.0.0.1", description="The address to listen on.")
     port: int = Field(default=8000, ge=0, le=65535, description="The port; 0 takes a free one.")
@@ -58,6 +63,18 @@ class Settings(BaseSettings):
         default="info", description="'warning' turns the access log off."
     )
     api_key: SecretStr | None = None
+
+    @field_validator("thesaurus", mode="before")
+    @classmethod
+    def _split_names(cls, given: object) -> object:
+        if not isinstance(given, str):
+            return given
+        pairs = [pair.strip().partition("=") for pair in re.split(r",(?=[^,/\\]*=)", given)]
+        if not all(re.fullmatch(r"\w[\w.-]*", name) and path for name, _, path in pairs):
+            raise ValueError("should be NAME=PATH, with a name of letters, digits, '-' and '.'")
+        if len({name for name, _, _ in pairs}) < len(pairs):
+            raise ValueError("two have the same name")
+        return {name: Path(path).expanduser() for name, _, path in pairs}
 
     @field_validator("port", mode="before")
     @classmethod

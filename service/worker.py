@@ -29,7 +29,7 @@ def run_worker(
     with json_logging(settings.log_level):
         threads = settings.threads or default_threads(settings.workers)
         limits = settings.gpu_memory_mb, settings.batch_tokens
-        model = Model.load(settings.model, settings.device, threads, *limits)
+        model = Model.load(settings.model, settings.device, threads, *limits, settings.thesaurus)
         admission = Admission(model, settings.max_queue_chars)
         state = State(settings, model, admission, heartbeats, draining=lambda: server.should_exit)
         config = uvicorn.Config(

@@ -10,7 +10,7 @@ from adagm.errors import AdagmError
 from adagm.formats.reading import InputFile
 from adagm.formats.records import BadRecord, Record
 from adagm.options import Options
-from adagm.pipeline.model import Model
+from adagm.pipeline.model import Model, by_own_name
 from adagm.pipeline.scheduler import tag
 from adagm.results import Document, Result
 from adagm.runtime.devices import DeviceChoice
@@ -66,7 +66,8 @@ class ChunkTagger:
 
     @cached_property
     def model(self) -> Model:
-        return Model.load(self.folder, self.device, self.threads)
+        thesauri = by_own_name(self.options.thesaurus)
+        return Model.load(self.folder, self.device, self.threads, thesauri=thesauri)
 
     def __call__(self, chunk: Sequence[Item]) -> list[Tagged]:
         records = [next(item.records()) if isinstance(item, InputFile) else item for item in chunk]

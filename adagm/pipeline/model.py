@@ -1,7 +1,8 @@
 """A bundle, loaded and warmed up."""
 
 import logging
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from adagm.bundle.lexicon import Lexicon
@@ -15,6 +16,8 @@ from adagm.runtime.devices import GPU_MEMORY_MB, Device, DeviceChoice
 from adagm.runtime.network import Network
 from adagm.text import language_of
 from adagm.text.windows import MAX_TOKENS, read_windows
+from adagm.thesaurus.index import Thesaurus
+from adagm.thesaurus.loading import load_thesauri
 
 log = logging.getLogger("adagm")
 
@@ -25,12 +28,18 @@ def default_threads(processes: int = 1) -> int:
     return min(max(usable_cpus() // processes, 1), _MOST_USEFUL_THREADS)
 
 
+def by_own_name(thesaurus: str | None) -> dict[str, Path]:
+    """Outside a service, the name of a thesaurus is its path."""
+    return {} if thesaurus is None else {thesaurus: Path(thesaurus).absolute()}
+
+
 @dataclass(frozen=True)
 class Model:
     manifest: Manifest
     lexicon: Lexicon
     ranker: Ranker
     network: Network
+    thesauri: Mapping[str, Thesaurus] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -48,16 +57,19 @@ class Model:
         threads: int | None = None,
         gpu_memory_mb: int = GPU_MEMORY_MB,
         batch_tokens: int | None = None,
+        thesauri: Mapping[str, Path] | None = None,
     ) -> "Model":
+        """Each of the `thesauri` is an index, or a file to make one from."""
         if device not in ("auto", "cpu", "cuda"):
             raise DeviceError(f"unknown device '{device}': choose auto, cpu or cuda")
         bundle = Bundle.open(folder)
         manifest, lexicon = bundle.manifest, bundle.lexicon()
         ranker, limits = Ranker.load(bundle.folder / RANKER), (gpu_memory_mb, batch_tokens)
+        loaded = load_thesauri(thesauri or {}, bundle, lexicon)
 
         def on(device: Device) -> "Model":
             network = Network(bundle.folder, manifest.states, lexicon.vocabulary.generated, device)
-            model = cls(manifest, lexicon, ranker, network)
+            model = cls(manifest, lexicon, ranker, network, loaded)
             model._warm_up()
             return model
 

@@ -1,6 +1,7 @@
 """A request's options, settled against a bundle's defaults."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
@@ -34,8 +35,9 @@ class Plan:
     _wanted: dict[Analyser, Wanted] = field(default_factory=dict)
 
     @classmethod
-    def make(cls, options: Options, manifest: Manifest) -> Self:
+    def make(cls, options: Options, manifest: Manifest, thesauri: Collection[str] = ()) -> Self:
         _check(options, manifest)
+        _check_thesaurus(options, thesauri)
         asked = _phrases_asked(options, manifest.cuts)
         if manifest.text_version == 1:  # one search, as wide as the list calls for
             per_phrase = {"all": 1, "present": 2, "absent": 4}[options.include]
@@ -128,6 +130,16 @@ def _check(options: Options, manifest: Manifest) -> None:
         raise OptionError(f"min_words: it is above max_words, which is {options.max_words}")
     if options.raw and not options.nested:
         raise OptionError("nested: a raw list is the decoder's own, nested phrases and all")
+
+
+def _check_thesaurus(options: Options, loaded: Collection[str]) -> None:
+    if options.thesaurus is None:
+        return
+    if options.thesaurus not in loaded:
+        known = f"choose among {', '.join(loaded)}" if loaded else "none is loaded"
+        raise OptionError(f"thesaurus: there is none of that name; {known}")
+    if options.raw:
+        raise OptionError("thesaurus: a raw list is the decoder's own, and has no subjects")
 
 
 def _phrases_asked(options: Options, cuts: Cuts) -> int:

@@ -188,6 +188,7 @@ class Scheduler:
             wanted = plan.wanted(self.model.lexicon.analyser(language))
             ranked = stages.RankedDocument(language, searches, wanted, bool(document.upcoming))
             [(keyphrases, warnings)] = answer(self.model, [ranked])
+            [subjects] = stages.assign(self.model, [ranked], plan.options)
         except Exception as error:
             document.outcome = error
             return
@@ -201,7 +202,7 @@ class Scheduler:
             inference_ms=round(1000 * sum([batch.seconds for batch in document.batches]), 3),
         )
         used = self.model.lexicon.analyser(language).language.replace(UNLISTED.code, language)
-        document.outcome = Result(keyphrases, metrics, warnings, self.model.name, used)
+        document.outcome = Result(keyphrases, metrics, warnings, self.model.name, used, subjects)
         document.ranked = []
 
     def _take(self, progress: _Progress, most: int, request: Request) -> Iterator[_Work]:
@@ -232,7 +233,7 @@ class Scheduler:
 def tag(model: Model, documents: Iterable[Document], options: Options) -> Iterator[Outcome]:
     """Each document's outcome, lazily and in order."""
     plan, scheduler, remaining = (
-        Plan.make(options, model.manifest),
+        Plan.make(options, model.manifest, model.thesauri),
         Scheduler(model),
         iter(documents),
     )

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from adagm.decoding import DECODERS
 from adagm.decoding.beams import Decoded
+from adagm.options import Options
 from adagm.pipeline.model import Model
 from adagm.pipeline.plan import Plan
 from adagm.ranking import selection, v1
 from adagm.ranking.candidates import merge_terms, resolve
 from adagm.ranking.ranker import Candidates
 from adagm.ranking.wanted import Wanted
-from adagm.results import Keyphrase, Notice, Style
+from adagm.results import Keyphrase, Notice, Style, Subject
 from adagm.text.source import Source
 from adagm.text.v2.languages import ENGLISH
 from adagm.text.windows import Window
@@ -63,6 +64,16 @@ def answer(model: Model, documents: Sequence[RankedDocument]) -> list[Answer]:
         )
         for document in documents
     ]
+
+
+def assign(
+    model: Model, documents: Sequence[RankedDocument], options: Options
+) -> list[tuple[Subject, ...]]:
+    """From the first search alone, so that a longer list begins as a shorter one does."""
+    if options.thesaurus is None:
+        return [()] * len(documents)
+    thesaurus, limits = model.thesauri[options.thesaurus], (options.top_k, options.min_score)
+    return [thesaurus.subjects(each.searches[0][1], each.language, *limits) for each in documents]
 
 
 def language_warnings(model: Model, document: RankedDocument) -> tuple[Notice, ...]:

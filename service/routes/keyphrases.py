@@ -80,8 +80,9 @@ class Tagging:
     async def _run(
         self, request: Request, documents: Sequence[Document], options: Options
     ) -> list[Outcome]:
+        model = self._state.model
         answer = self._state.admission.submit(
-            documents, Plan.make(options, self._state.model.manifest)
+            documents, Plan.make(options, model.manifest, model.thesauri)
         )
         # After the body, only a disconnect can come.
         hang_up: asyncio.Future[Any] = asyncio.ensure_future(request.receive())
@@ -122,4 +123,5 @@ def _batch_result(item: object, outcome: Outcome) -> BatchResult | BatchError:
         warnings=outcome.warnings,
         model=outcome.model,
         language=outcome.language,
+        subjects=outcome.subjects,
     )

@@ -6,7 +6,7 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from service import metrics
 from service.problems import Refusal
 from service.routes import OPEN
-from service.schemas import Health, ModelInfo
+from service.schemas import Health, ModelInfo, ThesaurusInfo
 from service.state import State
 
 _LIMITS = {
@@ -42,6 +42,12 @@ def add_routes(app: FastAPI, state: State) -> None:
             **state.model.manifest.model_dump(exclude_none=True),
             device=state.model.device.kind,
             limits=state.settings.model_dump(include=_LIMITS),
+            thesauri=[
+                ThesaurusInfo(
+                    name=name, concepts=len(each), languages=each.languages, records=each.records
+                )
+                for name, each in state.model.thesauri.items()
+            ],
         )
 
     @app.get(
