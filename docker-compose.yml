@@ -1,5 +1,7 @@
 # The service on a GPU, with Prometheus and Grafana. Without a GPU:
 #   docker compose -f docker-compose.yml -f docker/compose.cpu.yml up
+# With a thesaurus from a folder of yours:
+#   ADAGM_THESAURI=./thesauri ADAGM_THESAURUS=shop=/thesauri/tags.csv docker compose up
 name: adagm
 
 services:
@@ -12,6 +14,7 @@ services:
     environment:
       ADAGM_DEVICE: cuda
       ADAGM_MODEL: /model
+      ADAGM_THESAURUS: ${ADAGM_THESAURUS:-}
       ADAGM_API_KEY: ${ADAGM_API_KEY:-}
       ADAGM_WORKERS: ${ADAGM_WORKERS:-1}
     volumes:
@@ -19,6 +22,7 @@ services:
         source: ${ADAGM_BUNDLE:-./adagm/models/default}
         target: /model
         read_only: true
+      - ${ADAGM_THESAURI:-thesauri}:/thesauri:ro
     ports:
       - ${ADAGM_PUBLISH:-127.0.0.1:8000}:8000
     deploy:
@@ -61,3 +65,4 @@ services:
 
 volumes:
   prometheus:
+  thesauri: # empty, unless ADAGM_THESAURI names a folder instead

@@ -41,6 +41,7 @@ def request_flags(command: Command) -> Command:
         name: _kind(field.annotation) | {"help": field.description}
         for name, field in Options.model_fields.items()
     }
+    flags["thesaurus"] = {"metavar": "PATH", "help": "Give subjects from this index or thesaurus."}
     return _gathered(command, "options", flags, Options.parse)
 
 

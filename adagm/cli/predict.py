@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from adagm.bundle.manifest import Bundle
+from adagm.bundle.manifest import Bundle, checksums
 from adagm.cli.flags import PATH, device_flag, layout_flags, model_flag, request_flags
 from adagm.collection.chunks import ChunkTagger
 from adagm.collection.cluster import on_ray
@@ -20,8 +20,10 @@ from adagm.errors import InputError
 from adagm.formats.reading import InputFile, find_files
 from adagm.formats.records import Layout
 from adagm.options import Options
+from adagm.pipeline.model import by_own_name
 from adagm.pipeline.plan import Plan
 from adagm.runtime.devices import DeviceChoice
+from adagm.thesaurus.storage import MANIFEST
 
 _STDIN = Path("-")
 _SUFFIXES = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".tsv": "tsv"}
@@ -74,14 +76,21 @@ def predict(
         raise click.UsageError("name a file or a folder, or pipe text in")
     bundle = Bundle.open(model)
     manifest = bundle.manifest
-    Plan.make(options, manifest)  # refuses options that the model cannot apply, before any work
+    thesauri = by_own_name(options.thesaurus)
+    Plan.make(options, manifest, thesauri)  # refuses what the model cannot apply, before any work
+    for path in thesauri.values():  # Ray's actors work in folders of their own
+        options = options.model_copy(update={"thesaurus": str(path)})
     tagger = ChunkTagger(model and bundle.folder.resolve(), device, 1, options)
+    settings = f"{manifest.checksums} {options}"
+    for path in thesauri.values():
+        _ = (replace(tagger, device="cpu") if ray else tagger).model  # and a bad thesaurus
+        settings += str(checksums(path, [MANIFEST if path.is_dir() else ""]))
     run = partial(on_ray, address=ray) if ray else on_cores
     runner = partial(run, tagger=tagger, workers=workers)
     out = None if out == _STDIN else out
     with tempfile.TemporaryDirectory() as scratch:
         inputs = input_files(files or [_STDIN], layout, out, Path(scratch))
-        counts = run_job(inputs, runner, out, form or _form(out), f"{manifest.checksums} {options}")
+        counts = run_job(inputs, runner, out, form or _form(out), settings, bool(thesauri))
     if counts.failures:
         raise InputError(f"{counts.failures} of {counts.items} records could not be tagged")
 

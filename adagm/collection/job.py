@@ -44,12 +44,17 @@ class Survey:
 
 
 def run_job(
-    files: Sequence[InputFile], runner: Runner, out: Path | None, form: str, settings: str
+    files: Sequence[InputFile],
+    runner: Runner,
+    out: Path | None,
+    form: str,
+    settings: str,
+    with_subjects: bool = False,
 ) -> Position:
     """`settings` is whatever, beside the files, decides the output. Returns the final counts."""
     shows_bar = sys.stderr.isatty() and (out is not None or not sys.stdout.isatty())
     survey = Survey.of(files) if shows_bar or form in ("csv", "tsv") else Survey()
-    writer = _writer(form, survey)
+    writer = _writer(form, survey, with_subjects)
     with (
         ResumableFile(out, _fingerprint(files, form, settings))
         if out
@@ -83,9 +88,11 @@ def run_job(
         return sink.position
 
 
-def _writer(form: str, survey: Survey) -> Writer:
+def _writer(form: str, survey: Survey, with_subjects: bool) -> Writer:
     if form in ("csv", "tsv"):
-        return Table(survey.columns, survey.needs_ids, "," if form == "csv" else "\t")
+        return Table(
+            survey.columns, survey.needs_ids, "," if form == "csv" else "\t", with_subjects
+        )
     return TerminalTable() if form == "table" else JsonLines()
 
 

@@ -1,5 +1,7 @@
 """Results as a table for a person at a terminal."""
 
+from collections.abc import Sequence
+
 from rich import box
 from rich.console import Console
 from rich.table import Table
@@ -7,7 +9,7 @@ from rich.text import Text
 
 from adagm.formats.notices import printable
 from adagm.formats.records import Record
-from adagm.results import Result
+from adagm.results import Result, Subject
 
 _BAR_WIDTH = 20
 
@@ -41,7 +43,21 @@ class TerminalTable:
             for warning in result.warnings:
                 self._console.print(warning.message, style="yellow")
             self._console.print(table)
+            if result.subjects:
+                self._console.print(_subject_table(result.subjects))
         return captured.get().encode(self._console.encoding, "replace")
+
+
+def _subject_table(subjects: Sequence[Subject]) -> Table:
+    table = Table("subject", "score", "in the text", "id", box=box.SIMPLE_HEAD)
+    for subject in subjects:
+        table.add_row(
+            _inert(subject.label),
+            f"{subject.score:.2f}",
+            f"{len(subject.spans)}×" if subject.spans else "implied",
+            _inert(subject.uri or subject.notation or ""),
+        )
+    return table
 
 
 def _inert(text: str) -> Text:

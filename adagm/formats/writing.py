@@ -4,18 +4,19 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from pydantic import TypeAdapter
 
 from adagm.formats.records import Record
-from adagm.results import Result
+from adagm.results import Result, Subject
 
 _RESULT = TypeAdapter(Result)
 _FORMULA = re.compile(r"[\t\r]|\s*+[=+\-@＝＋－＠]")
 _NUMBER = re.compile(r"[+-]?\d++(?:[.,]\d++)?(?:[eE][+-]?\d++)?", re.ASCII)
 _ADDED = ("keyphrases", "scores", "absent_keyphrases", "notes")
+_OF_SUBJECTS = ("subjects", "subject_uris", "subject_notations", "subject_scores")
 
 
 class Writer(Protocol):
@@ -45,8 +46,15 @@ class JsonLines:
 
 
 class Table:
-    def __init__(self, columns: Iterable[str], with_ids: bool, delimiter: str = ",") -> None:
+    def __init__(
+        self,
+        columns: Iterable[str],
+        with_ids: bool,
+        delimiter: str = ",",
+        with_subjects: bool = False,
+    ) -> None:
         self._columns, self._with_ids, self._delimiter = list(columns), with_ids, delimiter
+        self._with_subjects = with_subjects
 
     def header(self) -> bytes:
         taken = {column.casefold() for column in self._columns}
@@ -54,7 +62,8 @@ class Table:
         def free(name: str) -> str:
             return free(f"adagm_{name}") if name in taken else name
 
-        names = [free("id")] * self._with_ids + self._columns + list(map(free, _ADDED))
+        added = _ADDED + _OF_SUBJECTS * self._with_subjects
+        names = [free("id")] * self._with_ids + self._columns + list(map(free, added))
         return "\ufeff".encode() + self._line(names)  # Excel needs the mark to read UTF-8
 
     def row(
@@ -67,6 +76,8 @@ class Table:
             [phrase.text for phrase in phrases if not phrase.present],
             [warning.code for warning in result.warnings] if result else problem,
         ]
+        if self._with_subjects:
+            added += _subject_cells(result.subjects if result else ())
         return self._line(
             [identifier] * self._with_ids + [*map(record.fields.get, self._columns), *added]
         )
@@ -77,6 +88,17 @@ class Table:
             map(inert_cell, values)
         )
         return text.getvalue().encode(errors="replace")
+
+
+def _subject_cells(subjects: Sequence[Subject]) -> list[list[str]]:
+    """Lists in step with each other, but empty where no subject has a value."""
+    cells = [
+        [subject.label for subject in subjects],
+        [subject.uri or "" for subject in subjects],
+        [subject.notation or "" for subject in subjects],
+        [f"{subject.score:.3f}" for subject in subjects],
+    ]
+    return [values if any(values) else [] for values in cells]
 
 
 def inert_cell(value: object) -> str:

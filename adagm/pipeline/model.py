@@ -16,8 +16,8 @@ from adagm.runtime.devices import GPU_MEMORY_MB, Device, DeviceChoice
 from adagm.runtime.network import Network
 from adagm.text import language_of
 from adagm.text.windows import MAX_TOKENS, read_windows
-from adagm.thesaurus.index import Thesaurus
 from adagm.thesaurus.loading import load_thesauri
+from adagm.thesaurus.subjects import Thesaurus
 
 log = logging.getLogger("adagm")
 

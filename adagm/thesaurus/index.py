@@ -1,31 +1,83 @@
-"""A thesaurus, ready to give a document its subjects."""
+"""All that is stored of a thesaurus, and how it is made from concepts."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Self
 
-from adagm.ranking.mentions import Mention, spans_of
-from adagm.ranking.ranker import Candidates
-from adagm.results import Subject
+import numpy as np
+
+from adagm.bundle.lexicon import Lexicon
+from adagm.text import language_of
+from adagm.text.tokens import Word
+from adagm.thesaurus.arrays import Strings
+from adagm.thesaurus.catalogue import Catalogue
+from adagm.thesaurus.concepts import ANY_LANGUAGE, Concept, Concepts, Label
+from adagm.thesaurus.labels import LabelTable
+from adagm.thesaurus.meaning import Embedder, Meanings, packed
+from adagm.thesaurus.passage import content
+from adagm.thesaurus.scorer import Scorer
+
+_SAMPLES, _LABELS_A_SAMPLE = 15, 30
+_CONCEPTS_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True)
-class Thesaurus:
-    terms: list[tuple[str | None, str]]
-    languages: list[str] = field(default_factory=lambda: ["en"])
-    records: int = 0
+class Index:
+    concepts: Concepts
+    languages: Strings
+    """Of the labels, the commonest first."""
+    tables: dict[str, LabelTable]
+    """By the language of the analyser that reads them."""
+    meanings: Meanings | None
+    catalogue: Catalogue | None = None
+    scorer: Scorer | None = None
 
-    def __len__(self) -> int:
-        return len(self.terms)
+    @classmethod
+    def of(cls, concepts: Sequence[Concept], lexicon: Lexicon, embedder: Embedder | None) -> Self:
+        tags = Counter([label.language for concept in concepts for label in concept.labels])
+        untagged = _guess_language(concepts, lexicon) if ANY_LANGUAGE in tags else ANY_LANGUAGE
+        tags[untagged] += tags.pop(ANY_LANGUAGE, 0)
+        languages = [language for language, count in tags.most_common() if count]
+        readers = dict.fromkeys(lexicon.analyser(language).language for language in languages)
+        tables = {
+            reader: LabelTable.of(labels_for(reader, concepts, lexicon), lexicon, reader)
+            for reader in readers
+        }
+        meanings = embedder and _meanings(concepts, lexicon, embedder, untagged)
+        return cls(Concepts.of(concepts), Strings.of(languages), tables, meanings)
 
-    def subjects(
-        self, ranked: Sequence[Candidates], language: str, top_k: int | None, least: float | None
-    ) -> tuple[Subject, ...]:
-        found, windows = [], [each.window for each in ranked]
-        for uri, label in self.terms if windows else ():
-            key = windows[0].analyser.key(label)
-            if mentions := [Mention(w, *place) for w in windows for place in w.locate(key)]:
-                score = len(mentions) / (len(mentions) + 1)
-                found += [Subject(uri, label, None, score, spans_of(mentions))] * (
-                    score >= (least or 0)
-                )
-        return tuple(sorted(found, key=lambda subject: -subject.score)[:top_k])
+
+def labels_for(
+    reader: str, concepts: Iterable[Concept], lexicon: Lexicon
+) -> Iterator[tuple[int, Label]]:
+    """A label of no stated language counts in each."""
+    for number, concept in enumerate(concepts):
+        for label in concept.labels:
+            if not label.language or lexicon.analyser(label.language).language == reader:
+                yield number, label
+
+
+def _guess_language(concepts: Sequence[Concept], lexicon: Lexicon) -> str:
+    texts = [label.text for concept in concepts for label in concept.labels if not label.language]
+    step = max(len(texts) // _LABELS_A_SAMPLE, 1)
+    samples = [", ".join(texts[start::step]) for start in range(min(step, _SAMPLES))]
+    votes = Counter([language_of(lexicon.text_version, None, "", sample) for sample in samples])
+    return votes.most_common(1)[0][0]
+
+
+def _meanings(
+    concepts: Sequence[Concept], lexicon: Lexicon, embedder: Embedder, untagged: str
+) -> Meanings:
+    def words(concept: Concept) -> list[Word]:
+        return [
+            word
+            for text, language, _ in concept.labels
+            for word in content(lexicon.analyser(language or untagged).tokenise(text).words)
+        ]
+
+    blocks, remaining = [], iter(concepts)
+    while some := list(islice(remaining, _CONCEPTS_AT_ONCE)):
+        blocks.append(packed(embedder.embed(list(map(words, some)))))
+    return Meanings.of(np.concatenate(blocks))

@@ -20,9 +20,10 @@ from adagm.errors import InputError, OptionError
 from adagm.formats.reading import read_labelled
 from adagm.formats.records import Layout
 from adagm.options import Options
-from adagm.pipeline.model import Model
+from adagm.pipeline.model import Model, by_own_name
 from adagm.pipeline.plan import Plan
 from adagm.runtime.devices import DeviceChoice
+from adagm.thesaurus.records import read_examples
 
 _BASELINE_PHRASES = 10
 
@@ -64,18 +65,25 @@ def evaluate(
     """Score a model's answers against the keyphrases in labelled files.
 
     F1@5 counts a list of fewer than five as padded with misses, so read it with --top-k 50.
+    With --thesaurus it scores subjects instead, and --top-k 5 gives Annif's F1@5.
     """
     with needing("evaluate", "adagm evaluate"):
         from training.evaluation import report
         from training.evaluation.assessment import Assessment
         from training.evaluation.measures import ALL, USUAL
+        from training.evaluation.subjects import assess_subjects
         from training.evaluation.tfidf import tfidf
 
-    loaded, settings = Model.load(model, device), _settings(options, compare)
+    settings = _settings(options, compare)
+    thesauri = {n: p for o in settings.values() for n, p in by_own_name(o.thesaurus).items()}
+    if thesauri and (baseline or all_measures):
+        raise OptionError("--tfidf and --all-measures are for keyphrases, not for --thesaurus")
+    loaded = Model.load(model, device, thesauri=thesauri)
     for each in settings.values():  # so that a bad one fails before the others have run
-        Plan.make(each, loaded.manifest)
+        Plan.make(each, loaded.manifest, thesauri)
     measures, columns = ALL if all_measures else USUAL, {}
-    for file in files:
+
+    def of_keyphrases(file: Path) -> dict[str, Assessment]:
         records = list(read_labelled([file], layout, skip_bad))
         if not records:
             raise InputError(f"{file} holds no document")
@@ -83,6 +91,20 @@ def evaluate(
         if baseline:
             lists = tfidf(records, options.top_k or _BASELINE_PHRASES)
             found["tfidf"] = Assessment.of_lists(records, lists, measures)
+        return found
+
+    def of_subjects(file: Path) -> dict[str, Assessment]:
+        examples = {
+            name: read_examples([file], layout, thesaurus.index.concepts)
+            for name, thesaurus in loaded.thesauri.items()
+        }
+        return {
+            name: assess_subjects(loaded, examples[str(o.thesaurus)], o)
+            for name, o in settings.items()
+        }
+
+    for file in files:
+        found = of_subjects(file) if thesauri else of_keyphrases(file)
         for name, assessment in found.items():
             place = "" if name and len(files) == 1 else "/".join(file.parts[-2:])
             columns[f"{place} {name}".strip()] = assessment

@@ -118,6 +118,11 @@ class Estimate(NamedTuple):
     high: float
     """With `low`, the 95% interval over resampled documents."""
 
+    @classmethod
+    def of(cls, values: Values) -> "Estimate":
+        """From a figure for all documents, followed by one for each resample."""
+        return cls(float(values[0]), *np.percentile(values[1:], (2.5, 97.5)).tolist())
+
 
 def estimates(
     documents: Sequence[Judged], measures: Mapping[str, Measure] = USUAL
@@ -125,13 +130,17 @@ def estimates(
     terms = np.array(
         [[measure.terms(d) for measure in measures.values()] for d in documents], float
     )
-    random, count = np.random.default_rng(0), len(documents)
+    means = resampled_means(terms)
+    return {
+        name: Estimate.of(measure.combine(*means[:, index].T))
+        for index, (name, measure) in enumerate(measures.items())
+    }
+
+
+def resampled_means(terms: Values) -> Values:
+    """Over the first axis, which is the documents: of them all, then of each resample."""
+    random, count = np.random.default_rng(0), len(terms)
     draws = (
         np.bincount(random.integers(count, size=count), None, count) for _ in range(_RESAMPLES)
     )
-    means = np.array([terms.mean(0), *(np.tensordot(draw / count, terms, 1) for draw in draws)])
-    found = {}
-    for index, (name, measure) in enumerate(measures.items()):
-        values = measure.combine(*means[:, index].T)
-        found[name] = Estimate(float(values[0]), *np.percentile(values[1:], (2.5, 97.5)).tolist())
-    return found
+    return np.array([terms.mean(0), *(np.tensordot(draw / count, terms, 1) for draw in draws)])

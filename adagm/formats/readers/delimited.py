@@ -21,14 +21,14 @@ def read(path: Path, name: str, layout: Layout) -> Iterator[Record | BadRecord]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.LONGEST_RECORD))
     lines = read_lines(path, layout)
     head = list(islice(lines, ROWS_ABOVE_HEADER))
-    yield from read_rows(_rows(chain(head, lines), _delimiter(head, layout)), name, layout)
+    yield from read_rows(split_rows(chain(head, lines), _delimiter(head, layout)), name, layout)
 
 
 def is_table(start: str, layout: Layout) -> bool:
     """For a file that might as well be prose: it has a known header, or rows of one width."""
     lines = start.splitlines(keepends=True)[:ROWS_ABOVE_HEADER]
     delimiter = _delimiter(lines, layout)
-    rows = list(_rows(lines, delimiter))
+    rows = list(split_rows(lines, delimiter))
     if find_header(rows, layout).strength > 1:
         return True
     first, *others = [row.cells for row in rows if row.cells] or [[]]
@@ -45,10 +45,10 @@ def is_table(start: str, layout: Layout) -> bool:
 
 def _delimiter(lines: Sequence[str], layout: Layout) -> str:
     """The one that brings out the best header."""
-    return max(_DELIMITERS, key=lambda mark: find_header(list(_rows(lines, mark)), layout)[:2])
+    return max(_DELIMITERS, key=lambda mark: find_header(list(split_rows(lines, mark)), layout)[:2])
 
 
-def _rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
     """A stray quote spoils its own line alone: the lines that it swallowed are read again."""
     fresh = enumerate(lines, 1)
     again: deque[tuple[int, str]] = deque()

@@ -15,22 +15,30 @@ from adagm.formats.tables import ROWS_ABOVE_HEADER, Row, find_header, read_rows
 
 
 def read(path: Path, name: str, layout: Layout) -> Iterator[Record | BadRecord]:
+    book = open_workbook(path)
+    yield from read_rows(sheet_rows(book, _sheet(book, layout)), name, layout)
+
+
+def open_workbook(path: Path) -> CalamineWorkbook:
     with open_seekable(path) as file:
         if is_zipfile(file):
             check_archive(file)
         file.seek(0)
-        book = CalamineWorkbook.from_filelike(file)
-    yield from read_rows(_rows(book, _sheet(book, layout)), name, layout)
+        return CalamineWorkbook.from_filelike(file)
+
+
+def sheet_names(book: CalamineWorkbook) -> list[str]:
+    return [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
 
 
 def _sheet(book: CalamineWorkbook, layout: Layout) -> str:
-    names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    names = sheet_names(book)
     if layout.sheet and layout.sheet not in names:
         raise InputError(f"no sheet '{layout.sheet}' among {names}")
     if layout.sheet or len(names) == 1:
         return layout.sheet or names[0]
     strengths = {
-        name: find_header(list(islice(_rows(book, name), ROWS_ABOVE_HEADER)), layout).strength
+        name: find_header(list(islice(sheet_rows(book, name), ROWS_ABOVE_HEADER)), layout).strength
         for name in names
     }
     least = min(max(strengths.values()), 1)
@@ -40,7 +48,7 @@ def _sheet(book: CalamineWorkbook, layout: Layout) -> str:
     return sheets[0]
 
 
-def _rows(book: CalamineWorkbook, name: str) -> Iterator[Row]:
+def sheet_rows(book: CalamineWorkbook, name: str) -> Iterator[Row]:
     sheet = book.get_sheet_by_name(name)
     for number, values in enumerate(sheet.iter_rows() if sheet.height else (), 1):
         yield Row(number, list(map(_cell, values)))
