@@ -40,7 +40,7 @@ def main(
     annif_folder: Path | None,
     mllm_records: int | None,
 ) -> None:
-    """DATA holds a vocabulary as *.tsv.xz, train.jsonl.xz and test.jsonl.xz. Times are CPU times."""
+    """DATA holds terms as *.tsv.xz, train.jsonl.xz and test.jsonl.xz. Times are the CPU's."""
     [terms], train = data.glob("*.tsv.xz"), data / "train.jsonl.xz"
     test = _read(data / "test.jsonl.xz")[::every]
     with tempfile.TemporaryDirectory() as scratch:

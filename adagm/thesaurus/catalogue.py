@@ -1,4 +1,4 @@
-"""What tagged records teach: the subjects of like records, and how far each label can be trusted."""
+"""What tagged records teach: the subjects of like records, and how far to trust each label."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable

@@ -34,9 +34,7 @@ class Label(NamedTuple):
         if not (found := _QUALIFIED.fullmatch(self.text)):
             return [self.text], ""
         name, rest = found.groups()
-        letters = iter(name.upper())
-        is_acronym = rest.isupper() and rest[0] == name[0].upper() and len(rest) > 1
-        if is_acronym and all(letter in letters for letter in rest):
+        if _abbreviates(rest, name) or _abbreviates(name, rest):
             return [name, rest], ""
         return [name], rest
 
@@ -100,6 +98,12 @@ class Concepts:
                 for name in filter(None, names):
                     table.setdefault(name, []).append(number)
         return tables
+
+
+def _abbreviates(short: str, long: str) -> bool:
+    initials = "".join(word[0] for word in re.findall(r"\w+", long.upper()))
+    letters = iter(initials)
+    return len(short) > 1 and short[0] == initials[:1] and all(each in letters for each in short)
 
 
 def folded(text: str) -> str:

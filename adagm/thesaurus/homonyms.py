@@ -33,17 +33,19 @@ class Senses:
     def evidence(
         self, candidates: Rows, groups: Sequence[Sequence[int]], passage: Passage, vector: Floats
     ) -> dict[str, Numbers]:
-        """How much better than a plain concept each fits; the log of its share among homonyms."""
+        """How much better than a plain concept each fits, and the log of its odds against all its
+        homonyms and against the best of them."""
         fits = {c: self._fit(c, passage, vector) for c in {c for group in groups for c in group}}
-        shares = dict.fromkeys(fits, 0.0)
+        rows = dict.fromkeys(fits, (0.0, -math.inf, -math.inf))
         for group in groups:
-            odds = {concept: math.exp(_SHARPNESS * fits[concept]) for concept in group}
-            total = sum(odds.values())
-            for concept in group:
-                shares[concept] = max(shares[concept], odds[concept] / total)
-        columns = np.zeros((2, len(candidates)))
-        columns[:, candidates.searchsorted([*fits])] = [*fits.values()], np.log([*shares.values()])
-        return {"context_fit": columns[0], "sense_share": columns[1]}
+            logits = [_SHARPNESS * fits[concept] for concept in group]
+            total, most = math.log(sum(map(math.exp, logits))), max(logits)
+            for concept, logit in zip(group, logits, strict=True):
+                if logit - total > rows[concept][1]:
+                    rows[concept] = fits[concept], logit - total, logit - most
+        values = np.zeros((len(candidates), 3))
+        values[candidates.searchsorted([*rows])] = np.reshape([*rows.values()], (-1, 3))
+        return dict(zip(("context_fit", "sense_share", "sense_lag"), values.T, strict=True))
 
     def _fit(self, concept: int, passage: Passage, text_vector: Floats) -> float:
         stems, vector = self._context(concept, passage.analyser)

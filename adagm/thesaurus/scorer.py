@@ -11,9 +11,9 @@ from adagm.thesaurus.arrays import Numbers, Strings
 
 Columns = Mapping[str, Numbers]
 
-UNTRAINED_CUT = 0.1
+_USUAL_CUT, _LOWEST_CUT, _SHARE_OF_BEST = 0.1, 0.03, 0.7
 _FITTED_CONCEPTS = 80_000
-_SIZE_WEIGHT = 0.3
+_USUAL_LIKENESS = 0.25
 _WEIGHTS = {
     "early": 2.0,
     "stands_free": 0.9,
@@ -36,11 +36,25 @@ _COMPARED = (
 
 
 def untrained_logits(columns: Columns, concepts: int) -> Numbers:
-    """A logistic regression on a library's catalogue. The fewer concepts, the likelier each."""
+    """A logistic regression on a library's catalogue, adjusted for size on lists of news tags.
+
+    The fewer the concepts, the likelier each, and the less often is a likeness mere chance.
+    """
     bias, weights = _WITH_VECTORS if "like_text" in columns else _WITHOUT_VECTORS
-    bias += _SIZE_WEIGHT * math.log(_FITTED_CONCEPTS / concepts)
-    logits: Numbers = np.array([*weights.values()]) @ [columns[name] for name in weights] + bias
-    return logits
+    likeness = sum(columns.get(name, _USUAL_LIKENESS) for name in ("like_text", "like_phrases"))
+    by_size = math.log(_FITTED_CONCEPTS / min(concepts, _FITTED_CONCEPTS)) * (0.1 + 0.3 * likeness)
+    logits: Numbers = np.array([*weights.values()]) @ [columns[name] for name in weights]
+    return logits + bias + by_size
+
+
+def untrained_scores(columns: Columns, concepts: int) -> Numbers:
+    """However prominent a word is, a sense that fits it worse than another is unlikely."""
+    return chances(untrained_logits(columns, concepts)) * np.exp(columns["sense_lag"])
+
+
+def untrained_cut(scores: Numbers) -> float:
+    """Where nothing is sure, as when no label stands in the text, the best guesses pass."""
+    return min(max(_SHARE_OF_BEST * float(scores.max(initial=0)), _LOWEST_CUT), _USUAL_CUT)
 
 
 def with_context(columns: Columns, concepts: int) -> Columns:

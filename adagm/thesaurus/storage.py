@@ -74,7 +74,7 @@ def load_index(folder: Path, model: Manifest) -> Index:
         )
     if checksum != manifest.checksum:
         raise ThesaurusError(
-            f"{folder / ARRAYS} is damaged: its checksum is not the manifest's. To mend it, {_REMEDY}"
+            f"{folder / ARRAYS} is damaged, as its checksum is not the manifest's: {_REMEDY}"
         )
     index: Index = _restored(Index, "index", load_file(folder / ARRAYS))
     return index

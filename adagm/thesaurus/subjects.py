@@ -20,7 +20,7 @@ from adagm.thesaurus.labels import LabelTable
 from adagm.thesaurus.matching import Matching
 from adagm.thesaurus.meaning import Embedder
 from adagm.thesaurus.passage import Passage
-from adagm.thesaurus.scorer import UNTRAINED_CUT, chances, untrained_logits, with_context
+from adagm.thesaurus.scorer import chances, untrained_cut, untrained_scores, with_context
 
 _FEW_CONCEPTS = 1000
 """Up to this many are quickly read again in a document's language, if theirs was only a guess."""
@@ -62,7 +62,7 @@ class Thesaurus:
         evidence = self.evidence(Passage.of(ranked, language))
         scores, scorer = self.scores(evidence).round(6), self.index.scorer
         if top_k is None and min_score is None:
-            min_score = scorer.cut.item() if scorer else UNTRAINED_CUT
+            min_score = scorer.cut.item() if scorer else untrained_cut(scores)
             top_k = None if scorer else _UNTRAINED_LENGTH
         order = np.argsort(-scores, kind="stable")[: top_k or MAX_PHRASES]
         order = order[scores[order] >= (min_score or 0)]
@@ -79,7 +79,7 @@ class Thesaurus:
 
     def scores(self, evidence: Evidence) -> Numbers:
         if self.index.scorer is None or not len(evidence.concepts):
-            return chances(untrained_logits(evidence.columns, len(self)))
+            return untrained_scores(evidence.columns, len(self))
         logits = self.index.scorer.logits(with_context(evidence.columns, len(self)))
         return chances(logits.astype(np.float64))
 

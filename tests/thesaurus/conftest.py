@@ -9,7 +9,7 @@ t:planet,Mercury (planet),,,
 t:metal,Mercury (toxic metal),,,
 t:it,Information technology,,IT,
 t:wifi,Wi-Fi,,,
-t:doctor,Physician,,,
+t:doctor,Health,,,
 t:football,Football,,,
 t:formula,=Cooking,,,
 """

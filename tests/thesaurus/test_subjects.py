@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from adagm import KeyphraseGenerator, OptionError
 from adagm.thesaurus.meaning import Meanings, packed, unit
 
-TEXT = "We compare heat pumps with gas furnaces. A heat-pump needs WiFi, and it hums."
+TEXT = "We compare heat pumps with gas furnaces. A heat-pump needs wi fi, and it hums."
 WITHOUT_VECTORS = Path(__file__).parents[1] / "released" / "0.1.0" / "bundle"
 
 
@@ -17,8 +17,8 @@ def mentions(tagger, text, **options):
     return {s.label: [text[at.start : at.end] for at in s.spans] for s in subjects if s.spans}
 
 
-def order(tagger, text):
-    return [subject.uri for subject in tagger.generate(text, top_k=20).subjects]
+def scores(tagger, text):
+    return {subject.uri: subject.score for subject in tagger.generate(text, top_k=20).subjects}
 
 
 @pytest.fixture(scope="module", params=["with vectors", "without"])
@@ -32,22 +32,22 @@ def test_any_label_is_found_in_any_inflection(either):
     assert mentions(either, TEXT) == {
         "Heat pump": ["heat pumps", "heat-pump"],
         "Gas boiler": ["gas furnaces"],
-        "Wi-Fi": ["WiFi"],
+        "Wi-Fi": ["wi fi"],
     }
     assert mentions(either, "Our IT is old.") == {"Information technology": ["IT"]}
 
 
 def test_context_tells_homonyms_apart(either):
-    sky = order(either, "Mercury is the planet nearest the sun, and a probe now orbits it.")
-    lab = order(either, "Mercury is a toxic metal, and it poisons the fish of the lake.")
-    assert sky.index("t:planet") < sky.index("t:metal")
-    assert lab.index("t:metal") < lab.index("t:planet")
+    sky = scores(either, "Mercury is the planet nearest the sun, and a probe now orbits it.")
+    lab = scores(either, "Mercury is a toxic metal, and it poisons the fish of the lake.")
+    assert sky["t:planet"] > 4 * sky["t:metal"]
+    assert lab["t:metal"] > 4 * lab["t:planet"]
 
 
 def test_a_subject_is_found_by_meaning(tagger):
     text = "The doctor examined her patients at the hospital and prescribed medicine."
     first = tagger.generate(text, top_k=1).subjects[0]
-    assert (first.label, first.spans) == ("Physician", ())
+    assert (first.label, first.spans) == ("Health", ())
 
 
 def test_labels_are_in_the_documents_language_where_there_are_any(tagger):
