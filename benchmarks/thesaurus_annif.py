@@ -16,7 +16,7 @@ from adagm.formats.streams import open_bytes
 Example = dict[str, Any]
 
 _COMMON = {"language": "en", "vocab": "terms", "analyzer": "snowball(english)"}
-_PROJECTS = {
+_PROJECTS: dict[str, dict[str, object]] = {
     "mllm": {"backend": "mllm"},
     "omikuji": {  # as Bonsai, with pairs of words
         "backend": "omikuji",
@@ -44,7 +44,7 @@ def annif_figures(
         before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
         single = os.environ | {"RAYON_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
         with (folder / "log").open("a") as log:
-            command = [annif.absolute(), *map(str, arguments)]
+            command = list(map(str, [annif.absolute(), *arguments]))
             subprocess.run(command, cwd=folder, env=single, check=True, stdout=log, stderr=log)
         return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 

@@ -40,7 +40,9 @@ def teach(
 def _read(model: Model, document: Document) -> Passage:
     lexicon, title, text = model.lexicon, document.title, document.text
     language = language_of(lexicon.text_version, document.language, title, text)
-    return Passage(list(read_windows(lexicon.analyser(language), title, text)), language)
+    analyser = lexicon.analyser(language)
+    windows = list(read_windows(analyser, title, text))  # none, if it is nothing but markup
+    return Passage(windows or list(read_windows(analyser, ".", "")), language)
 
 
 def _tagged(model: Model, plan: Plan, passage: Passage) -> Passage:

@@ -90,7 +90,7 @@ def edges_of(sizes: Iterable[int]) -> NDArray[np.int64]:
     return np.fromiter(chain([0], sizes), np.int64).cumsum()
 
 
-def best(values: Numbers, count: int) -> NDArray[np.intp]:
+def best(values: NDArray[Any], count: int) -> NDArray[np.intp]:
     """Where the greatest values above zero are, greatest first."""
     places = np.flatnonzero(values > 0)
     if len(places) > count:

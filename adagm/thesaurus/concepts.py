@@ -88,7 +88,7 @@ class Concepts:
     def _names(self) -> list[dict[str, list[int]]]:
         tables: list[dict[str, list[int]]] = [{}, {}, {}, {}]
         for number, concept in enumerate(self):
-            kinds = (
+            kinds: tuple[Iterable[str | None], ...] = (
                 {concept.uri, *concept.former_uris},
                 {folded(label.text) for label in concept.labels if label.kind == Kind.PREFERRED},
                 {folded(label.text) for label in concept.labels if label.kind != Kind.PREFERRED},

@@ -45,7 +45,7 @@ class Index:
             reader: LabelTable.of(labels_for(reader, concepts, lexicon), lexicon, reader)
             for reader in readers
         }
-        meanings = embedder and _meanings(concepts, lexicon, embedder, untagged)
+        meanings = _meanings(concepts, lexicon, embedder, untagged) if embedder else None
         return cls(Concepts.of(concepts), Strings.of(languages), tables, meanings)
 
 

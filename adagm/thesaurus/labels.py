@@ -60,7 +60,7 @@ class LabelTable:
 
     @classmethod
     def of(cls, labels: Iterable[tuple[int, Label]], lexicon: Lexicon, language: str) -> Self:
-        analyser, concepts, traits, hashes = lexicon.analyser(language), [], [], []
+        analyser, concepts, traits, hashes = lexicon.analyser(language), list[int](), [], []
         place = shelf(analyser.language, "keyphrases")
         keys, bags, stems = (defaultdict[str, list[int]](list) for _ in range(3))
         for concept, label in labels:

@@ -55,14 +55,14 @@ def fit(thesaurus: Thesaurus, sample: Iterable[tuple[int, Passage]]) -> Thesauru
     if not any(map(np.any, hits)) or all(map(np.all, hits)):
         raise InputError("these records teach nothing: they need to differ in their subjects")
     values = np.concatenate(tables)
-    scorer = _fitted(names, values, np.concatenate(hits))
+    scorer = fit_scorer(names, values, np.concatenate(hits))
     scores = np.sort(chances(scorer.logits(dict(zip(names, values.T, strict=True)))))[::-1]
     cut = np.array([scores[subjects - 1 : subjects + 1].mean() if subjects <= len(scores) else 0])
     scorer = replace(scorer, cut=cut.astype(np.float32))
     return replace(thesaurus, index=replace(thesaurus.index, scorer=scorer))
 
 
-def _fitted(names: Sequence[str], values: Floats, hits: NDArray[np.bool_]) -> Scorer:
+def fit_scorer(names: Sequence[str], values: Floats, hits: NDArray[np.bool_]) -> Scorer:
     mean, spread = values.mean(0), np.maximum(values.std(0), 0.05)
     scaled = (values - mean) / spread
     hidden_weight, hidden_bias, output_weight = np.zeros((len(names), 0)), np.zeros(0), np.zeros(0)

@@ -78,7 +78,7 @@ class Meanings:
         return cls(vectors, centres, Lists(order, homes[order].searchsorted(np.arange(count + 1))))
 
     def __getitem__(self, concepts: NDArray[Any]) -> Floats:
-        return self.vectors[concepts].astype(np.float32) / np.float32(_STEPS)
+        return np.asarray(self.vectors[concepts] / np.float32(_STEPS), np.float32)
 
     def near(self, queries: Floats, count: int) -> Rows:
         """About the `count` nearest concepts to each query."""
@@ -87,12 +87,13 @@ class Meanings:
         chosen = order[: self.members.sizes(order).cumsum().searchsorted(_SEARCHED) + 1]
         concepts = self.members.items[self.members.places(chosen)[0]]
         likeness = queries @ self.vectors[concepts].astype(np.float32).T
-        return concepts[np.concatenate([best(row, count) for row in likeness])]
+        nearest: Rows = concepts[np.concatenate([best(row, count) for row in likeness])]
+        return nearest
 
 
 def unit(vectors: Floats) -> Floats:
     lengths: Floats = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return vectors / np.maximum(lengths, np.float32(1e-9))
+    return np.asarray(vectors / np.maximum(lengths, 1e-9), np.float32)
 
 
 def packed(vectors: Floats) -> NDArray[np.int8]:

@@ -11,7 +11,7 @@ from adagm.thesaurus.arrays import Numbers, Strings
 
 Columns = Mapping[str, Numbers]
 
-_USUAL_CUT, _LOWEST_CUT, _SHARE_OF_BEST = 0.1, 0.03, 0.7
+_USUAL_CUT, _LOWEST_CUT, _SHARE_OF_BEST = 0.1, 0.04, 0.7
 _FITTED_CONCEPTS = 80_000
 _USUAL_LIKENESS = 0.25
 _WEIGHTS = {

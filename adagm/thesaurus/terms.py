@@ -55,14 +55,26 @@ def read_text(path: Path, layout: Layout, suffix: str) -> Iterator[Entry]:
     """A comma parts cells only under a header or in a .csv file: "Law, Roman" is one term."""
     lines = [line.lstrip("\ufeff") for line in read_lines(path, layout)]
     head = [line for line in lines[:ROWS_ABOVE_HEADER] if line.strip()]
-    tables = {mark: list(split_rows(head, mark)) for mark in "\t,;|"}
-    mark = max(tables, key=lambda each: len(_find_header(tables[each])[0]))
-    if len(_find_header(tables[mark])[0]) < 2:
-        marks = "\t;," if suffix == ".csv" else "\t"
-        mark = next((m for m in marks if _is_wide(tables[m])), "")
-    if not mark:
+    if not (mark := _delimiter(head, suffix)):
+        if len(head) == 1 and len(_listed(head[0].strip())) > 2:
+            raise InputError("it is one line, which looks like a list: put a term on each line")
         mark, lines = "\t", [_BULLET.sub("", line).strip() + "\n" for line in lines]
     return _entries(list(split_rows(lines, mark)), path)
+
+
+def _delimiter(head: Sequence[str], suffix: str) -> str:
+    """The one that brings out the best header, or else splits most rows. None for a plain list."""
+
+    def merit(mark: str) -> tuple[int, bool]:
+        rows = list(split_rows(head, mark))
+        widths = [len(row.cells) - row.cells.count("") * (mark == "\t") for row in rows]  # indents
+        is_wide, named = 2 * sum([n > 1 for n in widths]) > len(rows), len(_find_header(rows)[0])
+        has_ids = all(_URI.fullmatch("".join(row.cells[:1])) for row in rows)
+        is_usual = mark == "\t" or suffix == ".csv" or has_ids
+        return named * (is_wide or named > 1), is_wide and is_usual
+
+    mark = max("\t;,|", key=merit)
+    return mark if any(merit(mark)) else ""
 
 
 def read_workbook(path: Path, layout: Layout) -> Iterator[Entry]:
@@ -130,10 +142,6 @@ def _filled(rows: Iterable[Row]) -> list[Row]:
     return [row for row in rows if any(map(str.strip, row.cells))]
 
 
-def _is_wide(rows: Sequence[Row]) -> bool:
-    return 2 * sum([len(row.cells) > 1 for row in rows]) > len(rows)
-
-
 def _find_header(rows: Sequence[Row]) -> tuple[Header, int]:
     """Its columns, and the row below it. Only a title or the like may stand above it."""
     head = list(islice(rows, ROWS_ABOVE_HEADER))
@@ -141,7 +149,9 @@ def _find_header(rows: Sequence[Row]) -> tuple[Header, int]:
     found: tuple[Header, int] = {}, 0
     for at, row in enumerate(head):
         header = _columns(row.cells)
-        is_first = widths[at] > max(widths[:at], default=0) and not _URI.match("".join(row.cells))
+        is_first = widths[at] > max(widths[:at], default=0) and not any(
+            _URI.match(cell) or cell.isdigit() for cell in row.cells
+        )
         if header and (is_first or len(header) > 1) and len(header) > len(found[0]):
             found = header, at + 1
     return found
@@ -175,6 +185,8 @@ def _unnamed_columns(rows: Sequence[Row]) -> Header:
     """Terms alone; or as Annif has them, after their ids and before any notations."""
     used = sorted({at for row in rows for at, cell in enumerate(row.cells) if cell.strip()})
     if len(used) == 1:
+        if all(_URI.fullmatch("".join(row.cells).strip()) for row in rows):
+            raise InputError("it has URIs, and no term beside them")
         return {used[0]: Column("term")}
     ids = [row.cells[used[0]].strip() if len(row.cells) > used[0] else "" for row in rows]
     odd = next((r for r, i in zip(rows, ids, strict=True) if not _is_id(i)), None)

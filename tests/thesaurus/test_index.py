@@ -16,6 +16,7 @@ HABITS = {
     "Gas boiler": "violins cellos flutes concert melody choir",
     "t:doctor": "granite basalt marble quarry gravel slate",
 }
+WORDLESS = [{"title": title, "subjects": ["t:doctor"]} for title in ("<p></p>", "the", "?")]
 
 
 def catalogue(count, seed):
@@ -28,7 +29,7 @@ def catalogue(count, seed):
 
 @pytest.fixture(scope="module")
 def trained(terms):
-    records = write_lines(terms.with_name("train.jsonl"), catalogue(60, 0))
+    records = write_lines(terms.with_name("train.jsonl"), [*catalogue(60, 0), *WORDLESS])
     adagm("thesaurus", terms, "--out", terms.with_name("trained"), "--train", records)
     return terms.with_name("trained")
 

@@ -94,6 +94,10 @@ def test_an_external_entity_is_not_read(read, tmp_path):
             [("007", "Car", "auto", "motor car")],
         ),
         ("a.csv", "uri,notation,label_en,label_de\nu:1,,Oil,Öl\n", [("u:1", "Oil", "Öl")]),
+        ("a.txt", "tag,count\ncar,12\n", [(None, "car")]),
+        ("a.txt", "Food\n\tBread\n\tCheese\n", [(None, "Food"), (None, "Bread"), (None, "Cheese")]),
+        ("a.tsv", "<http://x/1>;Oil\n", [("http://x/1", "Oil")]),
+        ("a.tsv", "12\tName\n13\tOil\n", [("12", "Name"), ("13", "Oil")]),
         ("a.csv", "id,term\n1,Car\n1,Auto\n", [("1", "Car", "Auto")]),
     ],
 )
@@ -122,6 +126,8 @@ def test_a_spreadsheet(tmp_path):
     ("name", "content", "cause"),
     [
         ("a.txt", " \n", "holds no term"),
+        ("a.txt", "car, bus, tram\n", "a term on each line"),
+        ("a.tsv", "<http://x/1>\t\n", "no term beside"),
         ("a.ttl", "", "no skos:Concept"),
         ("a.ttl", TURTLE[:-30], "not valid Turtle.*line 10"),
         ("a.rdf", XML[:-10], "cut short"),
