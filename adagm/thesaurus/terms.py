@@ -149,9 +149,8 @@ def _find_header(rows: Sequence[Row]) -> tuple[Header, int]:
     found: tuple[Header, int] = {}, 0
     for at, row in enumerate(head):
         header = _columns(row.cells)
-        is_first = widths[at] > max(widths[:at], default=0) and not any(
-            _URI.match(cell) or cell.isdigit() for cell in row.cells
-        )
+        has_id = any(_URI.match(cell) or cell.isdigit() for cell in row.cells)
+        is_first = widths[at] > max(widths[:at], default=0) and not has_id
         if header and (is_first or len(header) > 1) and len(header) > len(found[0]):
             found = header, at + 1
     return found
