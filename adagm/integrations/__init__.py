@@ -1,0 +1,1 @@
+"""adagm as a part of other libraries, one file each. None of them is a dependency."""
