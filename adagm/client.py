@@ -90,7 +90,7 @@ class Client(Tagger):
             attempt += 1
 
 
-def _fields(document: Document) -> dict[str, str]:
+def _fields(document: Document) -> dict[str, Any]:
     return {name: value for name, value in asdict(document).items() if value is not None}
 
 

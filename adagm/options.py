@@ -1,20 +1,48 @@
 """The options of a request, defined once for the library, the command line and the service."""
 
+import json
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, Self, TypedDict
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+)
+from pydantic_core import from_json
 
 from adagm.errors import OptionError
 from adagm.results import Style
 
 MAX_BEAMS = 200
 MAX_PHRASES = 200
+MAX_METADATA_BYTES = 16_000
 
 DecoderName = Literal["adaptive", "parallel", "beam", "sibling", "bsdar", "greedy"]
 Include = Literal["all", "present", "absent"]
 LANGUAGE_TAG = r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,6}$"
 LanguageTag = Annotated[str, StringConstraints(pattern=LANGUAGE_TAG)]
+
+
+def checked_metadata(given: object) -> Any:
+    """A copy of a document's metadata, as it would come back from a service."""
+    try:
+        encoded = json.dumps(given, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+        size = len(encoded.encode())
+        copy = from_json(encoded) if size <= MAX_METADATA_BYTES else {}
+    except (TypeError, ValueError, RecursionError):
+        raise ValueError("should hold only what JSON can: no NaN, dates or sets") from None
+    if size > MAX_METADATA_BYTES:
+        raise ValueError(f"it is {size} bytes of JSON, and the limit is {MAX_METADATA_BYTES}")
+    if not isinstance(copy, dict):
+        raise ValueError("should be a JSON object")
+    return copy
+
+
+Metadata = Annotated[dict[str, Any], BeforeValidator(checked_metadata)]
 
 
 class Options(BaseModel):
@@ -102,7 +130,10 @@ _PLAINER = {
 def explain(error: ValidationError) -> str:
     """The first few causes, without the values, which may be a user's text."""
     causes = [
-        (".".join(map(str, cause["loc"]))[:80], _PLAINER.get(cause["type"], cause["msg"]))
+        (
+            ".".join(map(str, cause["loc"]))[:80],
+            _PLAINER.get(cause["type"], cause["msg"].removeprefix("Value error, ")),
+        )
         for cause in error.errors(include_url=False, include_input=False)[:5]
     ]
     return "; ".join(f"{place}: {cause}" if place else cause for place, cause in causes)

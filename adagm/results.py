@@ -1,7 +1,7 @@
 """What goes in and what comes out, alike for the library, the command line and the service."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 Style = Literal["keyphrases", "tags"]
 
@@ -12,6 +12,8 @@ class Document:
     title: str = ""
     language: str | None = None
     """A tag such as "de" or "pt-BR". Without one, the request's is used, or else it is detected."""
+    metadata: dict[str, Any] | None = field(default=None, hash=False)
+    """Any JSON object of up to 16 kB. It is not read, and comes back with the result."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,3 +83,5 @@ class Result:
     language: str = "en"
     subjects: tuple[Subject, ...] = ()
     """With a thesaurus, best first."""
+    metadata: dict[str, Any] | None = field(default=None, hash=False)
+    """The document's."""

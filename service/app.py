@@ -4,13 +4,12 @@ from functools import cache, partial
 from importlib.metadata import version
 
 from fastapi import FastAPI, Request, Response
-from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException
 
 from service import openapi
 from service.middleware import RequestMiddleware
 from service.problems import Refusal, problem_of
-from service.routes import OPEN, keyphrases, operations, page
+from service.routes import azure, comprehend, docs, keyphrases, operations, page
 from service.state import State
 
 
@@ -19,17 +18,18 @@ def create_app(state: State) -> FastAPI:
         title="adagm",
         summary="Scored keyphrases for a document: those in the text and those it only implies.",
         version=version("adagm"),
+        docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
         exception_handlers={HTTPException: _no_such_route},
     )
-    for protocol in (keyphrases, operations, page):
+    for protocol in (keyphrases, operations, page, docs, comprehend, azure):
         protocol.add_routes(app, state)
     app.openapi = cache(partial(openapi.describe, app))  # type: ignore[method-assign]
     key = state.settings.api_key
-    routes = {getattr(route, "path", "") for route in app.routes}
-    keyed = {r.path for r in app.routes if isinstance(r, APIRoute) and r.tags != OPEN}
-    app.add_middleware(RequestMiddleware, routes, keyed, key.get_secret_value() if key else None)
+    vendors = comprehend.Comprehend(), azure.Azure()
+    secret = key.get_secret_value() if key else None
+    app.add_middleware(RequestMiddleware, app.routes, vendors, secret)
     return app
 
 

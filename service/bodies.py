@@ -2,7 +2,10 @@
 
 import asyncio
 import codecs
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from email.message import Message
 from typing import Any, TypeVar
 
@@ -15,20 +18,27 @@ from service.problems import Refusal
 from service.settings import Settings
 
 Schema = TypeVar("Schema", bound=BaseModel)
+Body = TypeVar("Body", str, bytes)
+Parsed = TypeVar("Parsed")
 
-JSON, TEXT = "application/json", "text/plain"
+JSON, TEXT, HTML = "application/json", "text/plain", "text/html"
 _FULL_BODIES_BUFFERED = 8
+_PARSERS, _MOST_PARSING = 2, 64
 _LIST_OPTIONS = [name for name, field in Options.model_fields.items() if field.default == []]
 _MOST_FIELDS = 64
 _MOST_ITEMS = 2000
 # Not every codec that Python knows: some, such as punycode, take quadratic time.
-_CHARSETS = ("utf-8", "utf-16", "utf-32", "ascii", "iso8859-", "cp125")
+_CHARSETS = ("utf-8", "utf-16", "utf-32", "ascii", "iso8859-", "cp125", "koi8-")
+_CHARSETS += ("shift_jis", "euc_", "gb", "big5")
+_META_CHARSET = re.compile(rb"""<meta[^<>]+charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
+_AS_BROWSERS_READ = {"iso8859-1": "cp1252", "ascii": "cp1252", "gb2312": "gb18030"}
 
 
 class BodyReader:
     def __init__(self, settings: Settings) -> None:
         self._limit, self._seconds = settings.max_body_bytes, settings.body_seconds
-        self._buffered = 0
+        self._buffered = self._parsing = 0
+        self._parsers = ThreadPoolExecutor(_PARSERS, "parser")
 
     async def read(self, request: Request) -> bytes:
         if request.headers.get("content-encoding", "identity") != "identity":
@@ -52,6 +62,18 @@ class BodyReader:
             self._buffered -= size
         return b"".join(chunks)
 
+    async def parse(self, parser: Callable[[Body], Parsed], body: Body) -> Parsed:
+        """For what would stall the event loop. The body counts as buffered until it is parsed."""
+        if self._parsing >= _MOST_PARSING:
+            raise Refusal("overloaded", "too many pages and files are waiting to be read")
+        self._parsing += 1
+        self._buffered += len(body)
+        try:
+            return await asyncio.wrap_future(self._parsers.submit(parser, body))
+        finally:
+            self._parsing -= 1
+            self._buffered -= len(body)
+
     def _check_size(self, size: int) -> None:
         if size > self._limit:
             raise Refusal("body_too_large", f"the body is over the limit of {self._limit} bytes")
@@ -67,6 +89,10 @@ def media_type(request: Request, *accepted: str) -> str:
 def json_fields(request: Request, body: bytes) -> dict[str, Any]:
     if request.scope["query_string"]:
         raise Refusal("invalid_request", "with a JSON body, options go in the body, not the query")
+    return json_object(body)
+
+
+def json_object(body: bytes) -> dict[str, Any]:
     try:
         fields = from_json(
             body.removeprefix(codecs.BOM_UTF8), allow_inf_nan=False, cache_strings="keys"
@@ -79,23 +105,44 @@ def json_fields(request: Request, body: bytes) -> dict[str, Any]:
 
 
 def text_fields(request: Request, body: bytes) -> dict[str, Any]:
-    header, query = Message(), request.query_params
-    header["content-type"] = request.headers["content-type"]
-    try:
-        charset = codecs.lookup(header.get_content_charset("utf-8")).name
-    except (LookupError, ValueError):
-        charset = ""
-    if not charset.startswith(_CHARSETS):
-        raise Refusal("unsupported_media_type", "the charset is not one that is read: send UTF-8")
+    query, charset = request.query_params, _charset(request, body)
     if "text" in query:
         raise Refusal("invalid_request", "text: the body is the text, so leave it out of the query")
+    fields: dict[str, Any] = {**query, **{name: query.getlist(name) for name in _LIST_OPTIONS}}
+    with suppress(KeyError, ValueError):  # what is no JSON is refused along with the other fields
+        fields["metadata"] = from_json(query["metadata"])
     try:
-        lists = {name: query.getlist(name) for name in _LIST_OPTIONS}
-        return {**query, **lists, "text": body.decode(charset)}
+        return fields | {"text": body.decode(charset)}
     except UnicodeDecodeError as error:
         raise Refusal(
             "unreadable_body", f"byte {error.start} of the body is not {charset}"
         ) from None
+
+
+def _charset(request: Request, body: bytes) -> str:
+    header = Message()
+    header["content-type"] = request.headers["content-type"]
+    is_page = header.get_content_type() == HTML
+    named = header.get_content_charset() or (_own_charset(body) if is_page else "utf-8")
+    try:
+        charset = codecs.lookup(named).name
+    except (LookupError, ValueError):
+        charset = ""
+    if not charset.startswith(_CHARSETS):
+        raise Refusal("unsupported_media_type", "the charset is not one that is read: send UTF-8")
+    return _AS_BROWSERS_READ.get(charset, charset) if is_page else charset
+
+
+def _own_charset(page: bytes) -> str:
+    """A page that was saved again as Unicode often keeps a meta tag that says otherwise."""
+    if page.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    try:
+        page.decode()
+    except UnicodeDecodeError:
+        if declared := _META_CHARSET.search(page[:4096]):
+            return declared[1].decode()
+    return "utf-8"
 
 
 def validated(schema: type[Schema], fields: object, code: str, strict: bool = True) -> Schema:

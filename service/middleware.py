@@ -1,36 +1,56 @@
-"""What every request gets: an id, the key check, one form of error, a count and a log line."""
+"""What every request gets: an id, the key check, errors in its dialect, a count, a log line."""
 
 import hmac
 import logging
 import os
 import re
 import time
-from collections.abc import Collection
+from collections.abc import Sequence
+from typing import NamedTuple
 
+from fastapi.routing import APIRoute
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect
+from starlette.routing import BaseRoute, Match
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from service import metrics
+from service.dialect import Dialect
 from service.logs import fields, log
 from service.problems import Refusal, problem_of
+from service.routes import OPEN
 
 _HUNG_UP = 499  # nginx's status for it; it is counted and never sent
 _SAFE_ID = re.compile(r"[\w.:-]{1,64}", re.ASCII)
 _POLLED = ("/healthz", "/readyz", "/metrics")
 
 
+class _Policy(NamedTuple):
+    label: str = "other"
+    """For metrics and logs: one of a few, whatever the path."""
+    keyed: bool = False
+    dialect: Dialect = Dialect()
+
+    @classmethod
+    def of(cls, route: BaseRoute, vendors: Sequence[Dialect]) -> "_Policy":
+        if not isinstance(route, APIRoute):
+            return cls(getattr(route, "path", "other"))
+        dialect = next((vendor for vendor in vendors if vendor.name in route.tags), Dialect())
+        return cls(dialect.name or route.path, route.tags != OPEN, dialect)
+
+
 class RequestMiddleware:
     """Plain ASGI: Starlette's own middleware base adds a task and two streams to each request."""
 
     def __init__(
-        self, app: ASGIApp, routes: Collection[str], keyed: Collection[str], key: str | None
+        self, app: ASGIApp, routes: Sequence[BaseRoute], vendors: Sequence[Dialect], key: str | None
     ) -> None:
-        self._app, self._routes, self._keyed, self._key = app, routes, keyed, key
+        self._app, self._key = app, key
+        self._policies = [(route, _Policy.of(route, vendors)) for route in routes]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         started, status, headers = time.perf_counter(), _HUNG_UP, Headers(scope=scope)
-        route = scope["path"] if scope["path"] in self._routes else "other"  # labels stay bounded
+        route, keyed, dialect = self._policy(scope)
         given = headers.get("x-request-id", "")
         request_id = scope["request_id"] = (
             given if _SAFE_ID.fullmatch(given) else os.urandom(8).hex()
@@ -44,8 +64,8 @@ class RequestMiddleware:
             await send(message)
 
         try:
-            if route in self._keyed:
-                self._check_key(headers)
+            if keyed:
+                self._check_key(headers, dialect)
             await self._app(scope, receive, send_with_id)
         except ClientDisconnect:
             pass
@@ -53,7 +73,7 @@ class RequestMiddleware:
             problem = problem_of(error)
             if problem.status == 500:
                 log.exception("a request failed", extra=fields(request_id=request_id))
-            await problem.response()(scope, receive, send_with_id)
+            await dialect.refuse(problem)(scope, receive, send_with_id)
         seconds = time.perf_counter() - started
         metrics.observe_request(route, status, seconds)
         log.log(
@@ -64,9 +84,18 @@ class RequestMiddleware:
             ),
         )
 
-    def _check_key(self, headers: Headers) -> None:
-        if self._key is not None:
-            scheme, _, token = headers.get("authorization", "").partition(" ")
-            matches = hmac.compare_digest(token.strip().encode("latin-1"), self._key.encode())
-            if not (matches and scheme.lower() == "bearer"):
-                raise Refusal("unauthorized", "send the key as 'Authorization: Bearer KEY'")
+    def _policy(self, scope: Scope) -> _Policy:
+        """That of the route which the router will take."""
+        wrong_method = None
+        for route, policy in self._policies:
+            match, _ = route.matches(scope)
+            if match is Match.FULL:
+                return policy
+            if match is Match.PARTIAL:
+                wrong_method = wrong_method or policy
+        return wrong_method or _Policy()
+
+    def _check_key(self, headers: Headers, dialect: Dialect) -> None:
+        given = dialect.key(headers).encode("latin-1")
+        if self._key is not None and not hmac.compare_digest(given, self._key.encode()):
+            raise Refusal("unauthorized", dialect.key_advice)

@@ -6,7 +6,7 @@ from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 from pydantic.json_schema import models_json_schema
 
-from service.bodies import JSON, TEXT
+from service.bodies import HTML, JSON, TEXT
 from service.problems import MEDIA_TYPE, STATUSES, Problem
 from service.routes import OPEN
 from service.schemas import EXAMPLE, BatchRequest, KeyphraseRequest
@@ -34,17 +34,18 @@ def describe(app: FastAPI) -> dict[str, Any]:
 
     single, batch = (schema["paths"][path]["post"] for path in ("/keyphrases", "/keyphrases/batch"))
     text = {"schema": {"type": "string"}, "example": EXAMPLE["text"]}
+    page = text | {"example": "<h1>{title}</h1><p>{text}</p>".format_map(EXAMPLE)}
     single["requestBody"] = {
         "required": True,
-        "content": {JSON: _shaped("KeyphraseRequest"), TEXT: text},
+        "content": {JSON: _shaped("KeyphraseRequest"), TEXT: text, HTML: page},
     }
     batch["requestBody"] = {"required": True, "content": {JSON: _shaped("BatchRequest")}}
     single["parameters"] = [
         {
             "name": name,
             "in": "query",
-            "description": "With text/plain only.",
-            "schema": _without_default(shape),
+            "description": "Not with a JSON body.",
+            "schema": {"type": "string"} if name == "metadata" else _without_default(shape),
         }
         for name, shape in shapes["KeyphraseRequest"]["properties"].items()
         if name != "text"

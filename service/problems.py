@@ -44,7 +44,14 @@ class Problem(BaseModel):
     detail: str
 
     def response(self) -> Response:
-        return Response(self.model_dump_json(), self.status, _HEADERS.get(self.status), MEDIA_TYPE)
+        return Response(self.model_dump_json(), self.status, self.headers(), MEDIA_TYPE)
+
+    def headers(self) -> dict[str, str]:
+        return _HEADERS.get(self.status, {})
+
+    def plain_status(self) -> int:
+        """For protocols that answer 400 to whatever it is no use sending again."""
+        return self.status if self.status in (408, 429) or self.status >= 500 else 400
 
 
 class Refusal(Exception):

@@ -1,12 +1,12 @@
 """The shapes of requests and answers."""
 
-from dataclasses import replace
-from typing import Literal
+from dataclasses import dataclass, fields, replace
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from adagm.options import LanguageTag, Options
-from adagm.results import Document, Keyphrase, Metrics, Notice, Subject
+from adagm.options import LanguageTag, Metadata, Options
+from adagm.results import Document, Keyphrase, Metrics, Notice, Result, Subject
 from service.problems import Problem
 
 EXAMPLE = {
@@ -20,9 +20,10 @@ class _Fields(BaseModel):
 
     title: str | None = None
     text: str | None = None
+    metadata: Metadata | None = Field(default=None, description="Comes back with the result.")
 
     def document(self) -> Document:
-        return Document(self.text or "", self.title or "")
+        return Document(self.text or "", self.title or "", metadata=self.metadata)
 
 
 class KeyphraseRequest(Options, _Fields):
@@ -38,7 +39,27 @@ class BatchDocument(_Fields):
 
 
 class BatchRequest(Options):
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"documents": [{"id": "a", **EXAMPLE}], "top_k": 5}]}
+    )
+
     documents: list[BatchDocument] = Field(description="A faulty one gets an error in its place.")
+
+
+@dataclass(frozen=True)
+class Extracted:
+    title: str
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class PageResult(Result):
+    document: Extracted
+    """What was read from the HTML. Spans count in this."""
+
+
+def fields_of(result: Result) -> dict[str, Any]:
+    return {field.name: getattr(result, field.name) for field in fields(result)}
 
 
 class BatchResult(BaseModel):
@@ -49,11 +70,13 @@ class BatchResult(BaseModel):
     model: str
     language: str
     subjects: tuple[Subject, ...]
+    metadata: dict[str, Any] | None
 
 
 class BatchError(BaseModel):
     id: str | int | None
     error: Problem
+    metadata: dict[str, Any] | None
 
 
 class BatchResponse(BaseModel):

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from adagm.pipeline.model import Model
 from service.admission import Admission
+from service.bodies import BodyReader
 from service.health import Heartbeats
 from service.settings import Settings
 
@@ -16,3 +18,7 @@ class State:
     admission: Admission
     heartbeats: Heartbeats
     draining: Callable[[], bool]
+
+    @cached_property
+    def bodies(self) -> BodyReader:
+        return BodyReader(self.settings)

@@ -39,7 +39,7 @@ class JsonLines:
                 json.dumps({"id": identifier, "keyphrases": [], "error": problem}).encode() + b"\n"
             )
         # Without the timings, the same input always gives the same file.
-        rest = _RESULT.dump_json(result, exclude={"metrics"})
+        rest = _RESULT.dump_json(result, exclude={"metrics", "metadata"})
         known = {"id": identifier, "title": record.title or None, "year": record.year}
         head = json.dumps({n: v for n, v in known.items() if v is not None}, separators=(",", ":"))
         return b"%s,%s\n" % (head[:-1].encode(), rest[1:])

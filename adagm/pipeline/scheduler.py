@@ -202,7 +202,15 @@ class Scheduler:
             inference_ms=round(1000 * sum([batch.seconds for batch in document.batches]), 3),
         )
         used = self.model.lexicon.analyser(language).language.replace(UNLISTED.code, language)
-        document.outcome = Result(keyphrases, metrics, warnings, self.model.name, used, subjects)
+        document.outcome = Result(
+            keyphrases,
+            metrics,
+            warnings,
+            self.model.name,
+            used,
+            subjects,
+            document.document.metadata,
+        )
         document.ranked = []
 
     def _take(self, progress: _Progress, most: int, request: Request) -> Iterator[_Work]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal, Unpack, overload
 
 from adagm.errors import DocumentError, OptionError
-from adagm.options import LANGUAGE_TAG, OptionArguments, Options
+from adagm.options import LANGUAGE_TAG, OptionArguments, Options, checked_metadata
 from adagm.results import Document, Result
 
 DocumentLike = str | Document | Mapping[str, Any]
@@ -53,9 +53,10 @@ class Tagger(ABC):
     ) -> list[Any]:
         """The results in order. Batching makes this faster than a loop over `generate`.
 
-        A document is a text, a `Document`, or a mapping with `text`, `title` and `language`. The
-        first that fails raises an error that names its index. With `errors="return"`, each error
-        stands in its document's place instead. `options` are as for `generate`.
+        A document is a text, a `Document`, or a mapping with `text`, `title`, `language` and
+        `metadata`. The first that fails raises an error that names its index. With
+        `errors="return"`, each error stands in its document's place instead. `options` are as for
+        `generate`.
         """
         if errors not in ("raise", "return"):
             raise OptionError("errors: should be 'raise' or 'return'")
@@ -84,18 +85,23 @@ class Tagger(ABC):
 
 def _as_document(given: DocumentLike) -> Document | DocumentError:
     if isinstance(given, Mapping):
-        if unknown := given.keys() - {"id", "title", "text", "language"}:
+        if unknown := given.keys() - {"id", "title", "text", "language", "metadata"}:
             return DocumentError(
-                f"it may have an id, title, text and language, not {sorted(unknown)}"
+                f"it may have an id, title, text, language and metadata, not {sorted(unknown)}"
             )
         text, title, language = given.get("text"), given.get("title"), given.get("language")
+        metadata = given.get("metadata")
     elif isinstance(given, Document):
-        text, title, language = given.text, given.title, given.language
+        text, title, language, metadata = given.text, given.title, given.language, given.metadata
     else:
-        text, title, language = given, None, None
+        text, title, language, metadata = given, None, None, None
     text, title = ("" if part is None else part for part in (text, title))
     if not (isinstance(text, str) and isinstance(title, str)):
         return DocumentError("the title and text must be strings")
     if language is not None and not re.fullmatch(LANGUAGE_TAG, str(language)):
         return DocumentError("the language should be a tag such as de or pt-BR")
-    return Document(text, title, language)
+    try:
+        metadata = None if metadata is None else checked_metadata(metadata)
+    except ValueError as error:
+        return DocumentError(f"metadata: {error}")
+    return Document(text, title, language, metadata)

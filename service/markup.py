@@ -1,0 +1,73 @@
+"""A web page's title and prose, by the standard library, so that a plain install serves HTML."""
+
+from collections import Counter
+from html.parser import HTMLParser
+from typing import NamedTuple
+
+_NOT_PROSE = frozenset("script style noscript template nav footer aside svg".split())
+_BLOCKS = frozenset(
+    "p div li dd dt td th tr section article blockquote header figcaption pre main caption option"
+    " button summary hr h1 h2 h3 h4 h5 h6".split()
+)
+_PLACES = _NOT_PROSE | {"main", "pre", "title", "h1"}
+_BREAK = "\0"
+
+
+class _Piece(NamedTuple):
+    text: str
+    within: frozenset[str]
+    heading: int
+    """Which h1 it is part of, counted from 1, or else 0."""
+
+
+class _Page(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.pieces: list[_Piece] = []
+        self._open, self._within, self._headings = Counter[str](), frozenset[str](), 0
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self._headings += tag == "h1"
+        if tag == "p":  # as in a browser, it ends a heading that was left open
+            self._cross("h1", -1)
+        self._cross(tag, +1)
+
+    def handle_endtag(self, tag: str) -> None:
+        self._cross(tag, -1)
+
+    def handle_data(self, data: str) -> None:
+        if self._within.isdisjoint(_NOT_PROSE):
+            self.pieces.append(_Piece(data, self._within, self._headings * ("h1" in self._within)))
+
+    def parse_marked_section(self, i: int, report: int = 1) -> int:
+        """Word's `<![if ...]>` and the like are comments. Before 3.13, Python raises at some."""
+        end = self.rawdata.find(">", i)
+        return end + 1 if end >= 0 else -1
+
+    def _cross(self, tag: str, step: int) -> None:
+        if tag in _PLACES:
+            self._open[tag] = max(self._open[tag] + step, 0)
+            self._within = frozenset(+self._open)
+        if tag in _BLOCKS or tag == "br":
+            self.handle_data(" " if tag == "br" else _BREAK)
+
+
+def title_and_text(markup: str) -> tuple[str, str]:
+    """The first h1 or else the title, and the paragraphs of `main` or else of the whole page."""
+    page = _Page()
+    # A last tag brings out the last text. `close` would too, but in time quadratic in stray "<".
+    page.feed(markup.replace(_BREAK, "").removeprefix("\ufeff") + "<p>")
+    shown = [piece for piece in page.pieces if "title" not in piece.within]
+    body = [piece for piece in shown if "main" in piece.within] or shown
+    first = next((p.heading for p in (*body, *shown) if p.heading and _joined([p])), None)
+    title = [p for p in page.pieces if (p.heading == first if first else "title" in p.within)]
+    rest = [piece for piece in body if piece.heading != first]
+    everything, prose = _joined(rest), _joined([p for p in rest if "pre" not in p.within])
+    # Listings are code, unless the page has little else.
+    text = prose if 2 * len(prose) > len(everything) else everything
+    return " ".join(_joined(title).split()), text
+
+
+def _joined(pieces: list[_Piece]) -> str:
+    paragraphs = "".join(piece.text for piece in pieces).split(_BREAK)
+    return "\n\n".join(filter(None, (" ".join(paragraph.split()) for paragraph in paragraphs)))
