@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from service import openapi
 from service.middleware import RequestMiddleware
 from service.problems import Refusal, problem_of
-from service.routes import azure, comprehend, docs, keyphrases, operations, page
+from service.routes import annif, azure, comprehend, docs, keyphrases, operations, page
 from service.state import State
 
 
@@ -23,11 +23,11 @@ def create_app(state: State) -> FastAPI:
         redirect_slashes=False,
         exception_handlers={HTTPException: _no_such_route},
     )
-    for protocol in (keyphrases, operations, page, docs, comprehend, azure):
+    for protocol in (keyphrases, operations, page, docs, comprehend, azure, annif):
         protocol.add_routes(app, state)
     app.openapi = cache(partial(openapi.describe, app))  # type: ignore[method-assign]
     key = state.settings.api_key
-    vendors = comprehend.Comprehend(), azure.Azure()
+    vendors = comprehend.Comprehend(), azure.Azure(), annif.Annif()
     secret = key.get_secret_value() if key else None
     app.add_middleware(RequestMiddleware, app.routes, vendors, secret)
     return app
