@@ -1,6 +1,13 @@
-// The user's text only ever reaches the page as text nodes, never as markup.
+// What is being worked on, and what each action does to it.
+//
+// The work lives in the tab's history, so Back, Forward and a reload bring it back. An example or a
+// file takes a new entry there, and so never overwrites a text.
 
-const $ = (id) => document.getElementById(id);
+import { describeModel, readFile, tag } from "./api.js";
+import { isOffered, offer, options, setValues, values } from "./controls.js";
+import { $, counted } from "./dom.js";
+import { bringIntoView, outdate, report, showResults } from "./output.js";
+import { forgetChoice } from "./reader.js";
 
 const EXAMPLE = {
   title: "Air-source heat pumps in cold climates",
@@ -11,121 +18,193 @@ const EXAMPLE = {
     "that load to the night and cut CO2 emissions by 41%. We discuss what heat pumps and demand " +
     "response mean for the decarbonisation of residential buildings.",
 };
+const IDLE = $("status").textContent;
+const TYPED = { name: "", documents: null, skipped: [], notices: [] };
 
+let source = TYPED; // `documents` holds a collection; a single document is in the form
+let canGoBack = false;
+let model = null;
 let pending = null;
+let unread = null; // files that wait for a key, or for the name of a column
 
-async function submit() {
-  const request = { title: $("title").value, text: $("text").value, decoder: $("decoder").value };
-  if (!$("fitted").checked) request.min_score = Number($("cut").value);
-  const headers = { "Content-Type": "application/json" };
-  if ($("key").value) headers.Authorization = `Bearer ${$("key").value}`;
+const hasWork = () => Boolean(source.documents || `${$("title").value}${$("text").value}`.trim());
+
+function save() {
+  try {
+    history.replaceState({ values: values(), source, canGoBack }, "");
+  } catch {
+    // More than the browser keeps. The page still has it.
+  }
+}
+
+function load(work) {
+  pending?.abort();
+  ({ source, canGoBack } = work);
+  unread = null;
+  setValues(work.values);
+  $("typed").hidden = Boolean(source.documents);
+  $("opened").hidden = !source.documents;
+  $("opened").textContent = `${source.name || "Your files"}: ${counted(source.documents?.length ?? 0, "document")}`;
+  $("back").hidden = !canGoBack;
+  forgetChoice();
+  report("idle", IDLE);
+}
+
+function restore() {
+  load(history.state ?? { values: {}, source: TYPED, canGoBack: false });
+  if (hasWork()) attempt(tagAll);
+}
+
+function replaceWork(fields, next) {
+  const isExample = $("title").value === EXAMPLE.title && $("text").value === EXAMPLE.text;
+  const keeps = Boolean(next.documents) || (hasWork() && !isExample);
+  save();
+  if (keeps) history.pushState(null, "");
+  load({ values: { ...values(), ...fields }, source: next, canGoBack: keeps || canGoBack });
+  save();
+}
+
+// Runs one job at a time: a newer one silences the one before.
+async function attempt(job, reveals = false) {
   pending?.abort();
   const { signal } = (pending = new AbortController());
   try {
-    const body = JSON.stringify(request);
-    const response = await fetch("keyphrases", { method: "POST", headers, body, signal });
-    const answer = await response.json();
-    if (response.status === 401) {
-      $("key-field").hidden = false;
-      $("key").focus();
-      throw new Error("This service needs its API key.");
-    }
-    if (!response.ok) throw new Error(answer.detail);
-    show(request, answer);
-  } catch (error) {
-    if (!signal.aborted) report(error.message, true);
+    const done = job(signal);
+    if (reveals) bringIntoView();
+    await done;
+    if (reveals && !signal.aborted) bringIntoView();
+  } catch (failure) {
+    if (signal.aborted) return;
+    report("failed", failure.message);
+    if (failure.status === 401) askForKey(failure.message);
+    else bringIntoView();
   }
 }
 
-function report(message, failed) {
-  $("status").textContent = message;
-  $("status").classList.toggle("error", failed);
-  $("results").hidden = failed;
+function askForKey(message) {
+  $("key-field").hidden = false;
+  $("key-help").textContent = message;
+  $("key").focus();
 }
 
-function show(request, { keyphrases, metrics, warnings }) {
-  const count = `${keyphrases.length} ${keyphrases.length === 1 ? "phrase" : "phrases"}`;
-  const summary = `${count} in ${metrics.inference_ms.toFixed(1)} ms of inference.`;
-  report([summary, ...warnings.map((warning) => warning.message)].join(" "), false);
-  for (const field of ["title", "text"]) {
-    $(`marked-${field}`).replaceChildren(highlighted(request[field], field, keyphrases));
-  }
-  $("present").replaceChildren(...keyphrases.filter((phrase) => phrase.present).map(row));
-  $("absent").replaceChildren(...keyphrases.filter((phrase) => !phrase.present).map(row));
+async function learnModel() {
+  if (model) return;
+  const described = await describeModel();
+  if (!model) offer((model = described));
 }
 
-// Spans count code points and may overlap, so the text is cut at every edge of a span.
-function highlighted(text, field, phrases) {
-  const points = Array.from(text);
-  const spans = phrases.flatMap((phrase) =>
-    phrase.spans.filter((span) => span.field === field).map((span) => ({ ...span, phrase })),
-  );
-  const edges = [...new Set([0, points.length, ...spans.flatMap((span) => [span.start, span.end])])];
-  edges.sort((a, b) => a - b);
-  const fragment = new DocumentFragment();
-  edges.slice(1).forEach((end, index) => {
-    const start = edges[index];
-    const piece = points.slice(start, end).join("");
-    const over = spans.filter((span) => span.start <= start && end <= span.end);
-    fragment.append(over.length ? mark(piece, over.map((span) => span.phrase)) : piece);
+async function tagAll(signal) {
+  if (!hasWork()) throw new Error("The text is blank. Paste one, open a file or try the example.");
+  report("busy", "Finding keyphrases…");
+  await learnModel();
+  const chosen = options();
+  const documents = source.documents ?? [{ title: $("title").value, text: $("text").value }];
+  const asked = documents.map(({ title, text, language }) => {
+    const code = language?.split("-")[0].toLowerCase();
+    return { title, text, language: !chosen.language && isOffered(code) ? code : undefined };
   });
-  return fragment;
-}
-
-function mark(piece, phrases) {
-  const title = phrases.map((phrase) => `${phrase.text}: ${phrase.score.toFixed(2)}`).join("\n");
-  return element("mark", { textContent: piece, title, phrases });
-}
-
-function row(phrase) {
-  const fill = element("span");
-  fill.style.width = `${phrase.score * 100}%`;
-  const item = element(
-    "li",
-    {},
-    element("span", { className: "phrase", textContent: phrase.text }),
-    element("span", { className: "score", textContent: phrase.score.toFixed(2) }),
-    element("span", { className: "bar", ariaHidden: "true" }, fill),
-  );
-  if (phrase.present) {
-    item.tabIndex = 0;
-    item.onfocus = item.onmouseenter = () => choose(phrase);
-    item.onblur = item.onmouseleave = () => choose(null);
+  const tagged = [];
+  for await (const result of tag(asked, chosen, signal)) {
+    signal.throwIfAborted();
+    tagged.push({ document: documents[tagged.length], result });
+    if (source.documents) report("busy", `Finding keyphrases: ${tagged.length} of ${documents.length} documents…`);
   }
-  return item;
+  $("key-help").textContent = "";
+  const narrowed = ["include", "min_words", "min_score", "exclude"].some((name) => name in chosen);
+  showResults(tagged, source, narrowed);
 }
 
-function choose(phrase) {
-  for (const each of document.querySelectorAll("mark")) {
-    each.classList.toggle("chosen", each.phrases.includes(phrase));
+async function readAll(files, signal) {
+  const read = { name: files.length === 1 ? files[0].name : "", documents: [], skipped: [], notices: [] };
+  unread = files;
+  for (const file of files) {
+    report("busy", `Reading ${file.name}…`);
+    await learnModel();
+    try {
+      const limit = model.limits.max_body_bytes;
+      if (file.size > limit) throw new Error(`It is over this service's limit of ${limit.toLocaleString("en")} bytes.`);
+      const answer = await readFile(file, $("column").value.trim(), signal);
+      for (const list of ["documents", "skipped", "notices"]) read[list].push(...answer[list]);
+    } catch (failure) {
+      if (failure.status === 401 || signal.aborted) throw failure;
+      read.skipped.push(`${file.name}: ${failure.message}`);
+    }
   }
+  signal.throwIfAborted();
+  const asksForColumn = [...read.skipped, ...read.notices].some((line) => line.includes("--text-column"));
+  $("column-field").hidden = !asksForColumn && !$("column").value;
+  $("column").onchange = () => openFiles(files);
+  unread = null;
+  if (!read.documents.length) {
+    throw new Error(`${read.skipped.join(" ")}${asksForColumn ? " Here, fill in “Column that holds the text”." : ""}`);
+  }
+  const [{ title, text }] = read.documents;
+  const isOne = read.documents.length === 1 && !read.skipped.length;
+  replaceWork(isOne ? { title, text } : { title: "", text: "" }, isOne ? { ...read, documents: null } : read);
+  attempt(tagAll, true);
 }
 
-function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
-function controlChanged() {
-  $("cut-value").value = $("fitted").checked ? "fitted" : Number($("cut").value).toFixed(2);
-  if ($("title").value || $("text").value) submit();
+function openFiles(files) {
+  if (files.length) attempt((signal) => readAll(files, signal), true);
 }
 
 $("form").onsubmit = (event) => {
   event.preventDefault();
-  submit();
+  save();
+  if (unread) openFiles(unread);
+  else attempt(tagAll, true);
 };
 $("form").onkeydown = (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) $("form").onsubmit(event);
 };
-$("cut").oninput = () => {
-  $("fitted").checked = false;
-  controlChanged();
+
+let saving;
+$("typed").onchange = save;
+$("typed").oninput = () => {
+  pending?.abort();
+  unread = null;
+  outdate();
+  clearTimeout(saving);
+  saving = setTimeout(save, 300);
 };
-$("fitted").onchange = $("decoder").onchange = controlChanged;
+$("options").onchange = () => {
+  save();
+  if (hasWork()) attempt(tagAll);
+};
+$("key").onchange = () => {
+  sessionStorage.setItem("key", $("key").value);
+  learnModel().catch(() => {}); // the next request says what is wrong
+};
 $("example").onclick = () => {
-  $("title").value = EXAMPLE.title;
-  $("text").value = EXAMPLE.text;
-  submit();
+  replaceWork(EXAMPLE, TYPED);
+  attempt(tagAll, true);
 };
+$("back").onclick = () => history.back();
+$("open").onclick = () => $("files").click();
+$("files").onchange = () => {
+  openFiles([...$("files").files]);
+  $("files").value = ""; // so that the same file can be opened again
+};
+
+const holdsFiles = (event) => event.dataTransfer.types.includes("Files");
+document.ondragover = (event) => {
+  if (document.body.classList.toggle("dropping", holdsFiles(event))) event.preventDefault();
+};
+document.ondragleave = () => document.body.classList.remove("dropping");
+document.ondrop = (event) => {
+  document.ondragleave();
+  if (!holdsFiles(event)) return;
+  event.preventDefault();
+  openFiles([...event.dataTransfer.files]);
+};
+onpopstate = restore;
+
+$("key").value = sessionStorage.getItem("key") ?? "";
+$("key-field").hidden = !$("key").value;
+const earlier = history.state;
+load(earlier ?? { values: values(), source, canGoBack });
+attempt(async (signal) => {
+  await learnModel();
+  signal.throwIfAborted();
+  if (earlier) restore(); // again, now that the server's choices are on offer
+});
