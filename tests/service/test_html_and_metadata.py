@@ -38,13 +38,12 @@ def test_a_page_is_tagged_as_its_prose_and_spans_count_in_that(http):
         "<h1>Site</h1><main><h1>Story</h1><p>Words<h1>Later</h1></main><p>Outside",
         "<h1>Code</h1><p>A long enough sentence about it.</p><pre>x = 1</pre>",
         "<pre>Nothing but a listing</pre>",
-        "<p>From <![if !supportLists]>Word<![endif]> <![odd]>too<svg><title>Icon</title></svg>",
+        "<p>From <![if !supportLists]>Word<![endif]> <![odd]>too<svg><text>Icon</text></svg>",
         "<h1>Left open<p>The text",
     ],
 )
 def test_a_body_reads_as_a_file_does(markup):
-    assert title_and_text(markup)[1] == html.title_and_text(markup)[1]
-    assert title_and_text(markup)[0] == html.title_and_text(markup)[0].replace("Icon", "")
+    assert title_and_text(markup) == html.title_and_text(markup)
 
 
 @pytest.mark.parametrize(
@@ -82,7 +81,7 @@ def test_metadata_comes_back_from_the_generator_and_the_client(generator, server
         for tagger in (generator, client):
             results = tagger.generate_many(documents)
             assert [result.metadata for result in results] == [METADATA, {"n": 2}, None]
-            assert len(set(results)) > 0  # still hashable
+            assert results[0] in set(results)
             with pytest.raises(DocumentError, match=r"document 0: metadata: .*NaN"):
                 tagger.generate_many([Document(TITLE, metadata={"year": float("nan")})])
 
