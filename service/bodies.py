@@ -28,8 +28,7 @@ _LIST_OPTIONS = [name for name, field in Options.model_fields.items() if field.d
 _MOST_FIELDS = 64
 _MOST_ITEMS = 2000
 # Not every codec that Python knows: some, such as punycode, take quadratic time.
-_CHARSETS = ("utf-8", "utf-16", "utf-32", "ascii", "iso8859-", "cp125", "koi8-")
-_CHARSETS += ("shift_jis", "euc_", "gb", "big5")
+_CHARSETS = tuple("utf-8 utf-16 utf-32 ascii iso8859- cp125 koi8- shift_jis euc_ gb big5".split())
 _META_CHARSET = re.compile(rb"""<meta[^<>]+charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _AS_BROWSERS_READ = {"iso8859-1": "cp1252", "ascii": "cp1252", "gb2312": "gb18030"}
 
@@ -38,7 +37,7 @@ class BodyReader:
     def __init__(self, settings: Settings) -> None:
         self._limit, self._seconds = settings.max_body_bytes, settings.body_seconds
         self._buffered = self._parsing = 0
-        self._parsers = ThreadPoolExecutor(_PARSERS, "parser")
+        self._quick, self._slow = (ThreadPoolExecutor(_PARSERS, "parser") for _ in range(2))
 
     async def read(self, request: Request) -> bytes:
         if request.headers.get("content-encoding", "identity") != "identity":
@@ -62,14 +61,18 @@ class BodyReader:
             self._buffered -= size
         return b"".join(chunks)
 
-    async def parse(self, parser: Callable[[Body], Parsed], body: Body) -> Parsed:
-        """For what would stall the event loop. The body counts as buffered until it is parsed."""
+    async def parse(
+        self, parser: Callable[[Body], Parsed], body: Body, slow: bool = False
+    ) -> Parsed:
+        """For what would stall the event loop. `slow` parsers only hold up one another."""
         if self._parsing >= _MOST_PARSING:
             raise Refusal("overloaded", "too many pages and files are waiting to be read")
         self._parsing += 1
         self._buffered += len(body)
         try:
-            return await asyncio.wrap_future(self._parsers.submit(parser, body))
+            return await asyncio.wrap_future(
+                (self._slow if slow else self._quick).submit(parser, body)
+            )
         finally:
             self._parsing -= 1
             self._buffered -= len(body)

@@ -1,6 +1,5 @@
 """A web page's title and prose, by the standard library, so that a plain install serves HTML."""
 
-from collections import Counter
 from html.parser import HTMLParser
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ _BLOCKS = frozenset(
     "p div li dd dt td th tr section article blockquote header figcaption pre main caption option"
     " button summary hr h1 h2 h3 h4 h5 h6".split()
 )
-_PLACES = _NOT_PROSE | {"main", "pre", "title", "h1"}
+_CONTAINERS = _NOT_PROSE | {"main", "pre", "title", "h1", "header", "div", "section"}
 _BREAK = "\0"
 
 
@@ -24,30 +23,39 @@ class _Page(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self.pieces: list[_Piece] = []
-        self._open, self._within, self._headings = Counter[str](), frozenset[str](), 0
+        self._open: list[tuple[str, frozenset[str]]] = []
+        """Each open element, with the names of those around it."""
+        self._within, self._headings = frozenset[str](), 0
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
         self._headings += tag == "h1"
-        if tag == "p":  # as in a browser, it ends a heading that was left open
-            self._cross("h1", -1)
-        self._cross(tag, +1)
+        if tag == "p":
+            self._close("h1")
+        self._separate(tag)
+        if tag in _CONTAINERS:
+            self._open.append((tag, self._within))
+            self._within = self._within if tag in self._within else self._within | {tag}
 
     def handle_endtag(self, tag: str) -> None:
-        self._cross(tag, -1)
+        self._close(tag)
+        self._separate(tag)
 
     def handle_data(self, data: str) -> None:
         if self._within.isdisjoint(_NOT_PROSE):
             self.pieces.append(_Piece(data, self._within, self._headings * ("h1" in self._within)))
 
     def parse_marked_section(self, i: int, report: int = 1) -> int:
-        """Word's `<![if ...]>` and the like are comments. Before 3.13, Python raises at some."""
+        """Word's `<![if ...]>` and the like are comments. The base class raises at some."""
         end = self.rawdata.find(">", i)
         return end + 1 if end >= 0 else -1
 
-    def _cross(self, tag: str, step: int) -> None:
-        if tag in _PLACES:
-            self._open[tag] = max(self._open[tag] + step, 0)
-            self._within = frozenset(+self._open)
+    def _close(self, tag: str) -> None:
+        """And whatever was left open inside it."""
+        closed = None
+        while tag in self._within and closed != tag:
+            closed, self._within = self._open.pop()
+
+    def _separate(self, tag: str) -> None:
         if tag in _BLOCKS or tag == "br":
             self.handle_data(" " if tag == "br" else _BREAK)
 

@@ -25,7 +25,7 @@ _REMEDY = "tag it with 'adagm predict', or open a part of it"
 
 
 def read_upload(content: bytes, name: str, text_column: str | None, seconds: float) -> bytes:
-    """JSON with `documents`, `skipped` and `notices`. Raises `InputError` if there is no such."""
+    """JSON with `documents`, `skipped` and `notices`; an `InputError` if it has no document."""
     suffixes = _SUFFIXES.search(name)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, f"upload{suffixes[0] if suffixes else ''}")
@@ -64,6 +64,7 @@ def _read(file: InputFile) -> dict[str, Any]:
     if not documents:
         raise InputError(skipped[0].problem if skipped else "it holds no documents")
     told = [notice.getMessage().replace(file.path.name, file.name, 1) for notice in notices.buffer]
+    told = [notice.replace("give --encoding", "save it as UTF-8") for notice in told]
     return {"documents": documents, "skipped": list(map(str, skipped)), "notices": told}
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
+from itertools import islice
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, SpanGroup
-from spacy.util import minibatch
 
 import adagm
 from adagm.results import Document, Keyphrase
@@ -33,9 +33,11 @@ class Keyphrases:
     def pipe(self, docs: Iterable[Doc], batch_size: int = 256) -> Iterator[Doc]:
         if not Doc.has_extension("keyphrases"):  # here, since a worker process only unpickles this
             Doc.set_extension("keyphrases", default=None)
-        for batch in minibatch(docs, batch_size):
+        remaining = iter(docs)
+        while batch := list(islice(remaining, batch_size)):
             texts = [doc.text for doc in batch]
-            results = iter(self._generator.generate_many(filter(str.strip, texts), **self._options))
+            filled = [text for text in texts if text.strip()]
+            results = iter(self._generator.generate_many(filled, **self._options))
             for doc, text in zip(batch, texts, strict=True):
                 self._annotate(doc, next(results).keyphrases if text.strip() else ())
                 yield doc

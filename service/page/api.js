@@ -12,7 +12,7 @@ const SENTENCES = {
   internal_error: "The service failed on this. Its log has the cause.",
 };
 
-export class Failure extends Error {
+class Failure extends Error {
   constructor(message, status) {
     super(message);
     this.status = status;
@@ -50,9 +50,12 @@ async function call(path, { body, type, signal } = {}) {
 
 export const describeModel = () => call("model");
 
-export function readFile(file, column, signal) {
+export async function readFile(file, column, signal) {
   const query = new URLSearchParams({ name: file.name, text_column: column });
-  return call(`page/read?${query}`, { body: file, type: "application/octet-stream", signal });
+  const body = await file.arrayBuffer().catch(() => {
+    throw new Failure("It cannot be opened. If it is a folder, choose the files in it.");
+  });
+  return call(`page/read?${query}`, { body, type: "application/octet-stream", signal });
 }
 
 // Yields each document's result, or its `failure`, in order.

@@ -30,9 +30,10 @@ export function options() {
   for (const field of optionFields) {
     if (!field.validity.valid) {
       $("advanced").open ||= $("advanced").contains(field);
-      throw new Error(`${field.labels[0].textContent}: give a number from ${field.min} to ${field.max}.`);
+      const { labels, min, max, step } = field;
+      throw new Error(`${labels[0].textContent}: give a number from ${min} to ${max}, in steps of ${step || 1}.`);
     }
-    if (field.value) chosen[field.name] = field.type === "number" ? field.valueAsNumber : field.value;
+    if (field.value) chosen[field.name] = "number" in field.dataset ? Number(field.value) : field.value;
   }
   if (chosen.exclude) chosen.exclude = chosen.exclude.split("\n").filter((line) => line.trim());
   return chosen;

@@ -40,9 +40,9 @@ export function showResults(tagged, source, narrowed) {
   const at = shown?.source === source ? shown.at : 0;
   shown = { tagged, source, at };
   const warnings = new Set(tagged.flatMap(({ result }) => result.warnings ?? []).map(({ message }) => message));
-  const notices = [...warnings, ...source.notices, ...source.skipped.map((line) => `Not read: ${line}`)];
+  const notices = [...warnings, ...source.skipped.map((line) => `Not read: ${line}`), ...source.notices];
   const more = notices.splice(NOTICES_SHOWN).length;
-  if (more) notices.push(`And ${more} more. The CSV lists every record that was not read.`);
+  if (more) notices.push(`And ${more} more.${source.skipped.length ? " The CSV lists all that was not read." : ""}`);
   $("notices").replaceChildren(...notices.map((notice) => element("li", {}, notice)));
   $("results").hidden = $("take").hidden = isOne && !names(result).length;
   $("documents").hidden = isOne;

@@ -25,7 +25,7 @@ let source = TYPED; // `documents` holds a collection; a single document is in t
 let canGoBack = false;
 let model = null;
 let pending = null;
-let unread = null; // files that wait for a key, or for the name of a column
+let unread = null; // files that are being read, or wait for a key
 
 const hasWork = () => Boolean(source.documents || `${$("title").value}${$("text").value}`.trim());
 
@@ -133,7 +133,7 @@ async function readAll(files, signal) {
   signal.throwIfAborted();
   const asksForColumn = [...read.skipped, ...read.notices].some((line) => line.includes("--text-column"));
   $("column-field").hidden = !asksForColumn && !$("column").value;
-  $("column").onchange = () => openFiles(files);
+  $("column").onchange = () => openFiles(files, $("column").value);
   unread = null;
   if (!read.documents.length) {
     throw new Error(`${read.skipped.join(" ")}${asksForColumn ? " Here, fill in “Column that holds the text”." : ""}`);
@@ -144,14 +144,15 @@ async function readAll(files, signal) {
   attempt(tagAll, true);
 }
 
-function openFiles(files) {
+function openFiles(files, column = "") {
+  $("column").value = column;
   if (files.length) attempt((signal) => readAll(files, signal), true);
 }
 
 $("form").onsubmit = (event) => {
   event.preventDefault();
   save();
-  if (unread) openFiles(unread);
+  if (unread) openFiles(unread, $("column").value);
   else attempt(tagAll, true);
 };
 $("form").onkeydown = (event) => {

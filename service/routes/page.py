@@ -38,8 +38,9 @@ def add_routes(app: FastAPI, state: State) -> None:
             text_column=request.query_params.get("text_column") or None,
             seconds=state.settings.deadline_seconds,
         )
+        content = await state.bodies.read(request)
         try:
-            documents = await state.bodies.parse(reader, await state.bodies.read(request))
+            documents = await state.bodies.parse(reader, content, slow=True)
         except InputError as error:
             raise Refusal("invalid_document", str(error)) from None
         return Response(documents, media_type=JSON)

@@ -39,6 +39,7 @@ def test_a_page_is_tagged_as_its_prose_and_spans_count_in_that(http):
         "<h1>Code</h1><p>A long enough sentence about it.</p><pre>x = 1</pre>",
         "<pre>Nothing but a listing</pre>",
         "<p>From <![if !supportLists]>Word<![endif]> <![odd]>too<svg><text>Icon</text></svg>",
+        "<div><nav>Left open</div><p>The text",
         "<h1>Left open<p>The text",
     ],
 )

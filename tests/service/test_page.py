@@ -31,12 +31,12 @@ def tab(browser):
 
 
 @pytest.fixture
-def page(tab, server):
+def page(tab, server, request):
     trouble = []
 
-    def watch(request):
-        if not request.url.startswith(("http://127.0.0.1:", "blob:")):
-            trouble.append(request.url)
+    def watch(sent):
+        if not sent.url.startswith((server.url, "blob:")):
+            trouble.append(sent.url)
 
     def note(error):
         trouble.append(error)
@@ -44,7 +44,7 @@ def page(tab, server):
     tab.on("request", watch)
     tab.on("pageerror", note)
     tab.set_viewport_size(PHONE)
-    tab.goto(f"{server.url}/?{id(trouble)}-{tab.evaluate('Date.now()')}")  # a new history entry
+    tab.goto(f"{server.url}/?{request.node.name}")  # its own URL, or this would be a reload
     yield tab
     tab.unroute_all()
     tab.remove_listener("request", watch)
@@ -142,7 +142,7 @@ def test_markup_stays_text_and_emoji_do_not_shift_highlights(page):
 
 
 def test_the_controls_reach_the_service(page):
-    page.get_by_label("How many").fill("7")
+    page.get_by_label("How many").select_option("10")
     page.get_by_label("Style").select_option("An editor's tags")
     page.get_by_label("Language").select_option("English")
     page.get_by_text("Advanced").click()
@@ -153,16 +153,16 @@ def test_the_controls_reach_the_service(page):
         submit(page, ABSTRACT)
     assert sent.value.post_data_json == {
         "documents": [{"title": "", "text": ABSTRACT}],
-        "top_k": 7,
+        "top_k": 10,
         "style": "tags",
         "language": "en",
         "exclude": ["beaches", "salt marshes"],
         "decoder": "parallel",
     }
-    expect(page.locator(".phrase")).to_have_count(7)
-    page.get_by_label("How many").fill("500")
+    expect(page.locator(".phrase")).to_have_count(10)
+    page.get_by_label("Lowest score").fill("50")
     page.keyboard.press("Enter")
-    says(page, "How many phrases: give a number from 1 to 200.")
+    says(page, "Lowest score: give a number from 0 to 1")
 
 
 def test_phrases_are_copied_and_downloaded(page, generator):
@@ -197,7 +197,7 @@ def test_a_file_can_be_told_its_column_and_a_bad_one_costs_no_text(page):
     page.keyboard.press("Enter")
     expect(text_box(page)).to_have_value(ABSTRACT)
     settled(page)
-    press(page, "Back to my text")
+    press(page, "Go back")
     expect(text_box(page)).to_have_value("My draft")
 
 
