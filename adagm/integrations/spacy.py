@@ -26,13 +26,13 @@ class Keyphrases:
     ) -> None:
         generator.generate_many([Document("A")], **options)  # refuses bad options at once
         self._generator, self._spans_key, self._options = generator, spans_key, options
+        _extend_doc()
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 256) -> Iterator[Doc]:
-        if not Doc.has_extension("keyphrases"):  # here, since a worker process only unpickles this
-            Doc.set_extension("keyphrases", default=None)
+        _extend_doc()  # a worker process has only unpickled this
         remaining = iter(docs)
         while batch := list(islice(remaining, batch_size)):
             texts = [doc.text for doc in batch]
@@ -53,6 +53,12 @@ class Keyphrases:
                     group.attrs["scores"].append(phrase.score)
         doc.spans[self._spans_key] = group
         doc._.keyphrases = list(map(asdict, phrases))  # plain data, which spaCy can serialise
+
+
+def _extend_doc() -> None:
+    """Not on import, which would take the name from programs that never use the component."""
+    if not Doc.has_extension("keyphrases"):
+        Doc.set_extension("keyphrases", default=None)
 
 
 @Language.factory(

@@ -61,3 +61,11 @@ def test_a_spacy_pipeline_is_saved_and_pickled(made, tmp_path):
 def test_spacy_refuses_a_bad_option_when_the_pipe_is_added(made):
     with pytest.raises(OptionError, match="top_n"):
         spacy.blank("en").add_pipe("adagm", config={"options": {"top_n": 5}})
+
+
+def test_a_process_that_leaves_the_work_to_others_can_read_their_phrases(made):
+    sent = made["nlp"](ABSTRACT).to_bytes()
+    Doc.remove_extension("keyphrases")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("adagm")
+    assert Doc(nlp.vocab).from_bytes(sent)._.keyphrases
