@@ -170,7 +170,7 @@ $("typed").oninput = () => {
 };
 $("options").onchange = () => {
   save();
-  if (hasWork()) attempt(tagAll);
+  if (hasWork() && !unread) attempt(tagAll);
 };
 $("key").onchange = () => {
   sessionStorage.setItem("key", $("key").value);
