@@ -5,17 +5,20 @@ import json
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from itertools import cycle
 from typing import Self
 
 from adagm import Document
 
 
+def post_bytes(path: str, text: str, kind: str = "application/json") -> bytes:
+    head, body = f"POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Type: {kind}", text.encode()
+    return f"{head}\r\nContent-Length: {len(body)}\r\n\r\n".encode() + body
+
+
 def request_bytes(document: Document) -> bytes:
-    body = json.dumps(asdict(document)).encode()
-    head = "POST /keyphrases HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
-    return f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body
+    return post_bytes("/keyphrases", json.dumps({"title": document.title, "text": document.text}))
 
 
 @dataclass
@@ -32,12 +35,13 @@ class Tally:
 
 @dataclass
 class Connection:
+    port: int
     reader: asyncio.StreamReader
     writer: asyncio.StreamWriter
 
     @classmethod
     async def open(cls, port: int) -> Self:
-        return cls(*await asyncio.open_connection("127.0.0.1", port))
+        return cls(port, *await asyncio.open_connection("127.0.0.1", port))
 
     async def send(self, request: bytes, tally: Tally) -> None:
         started = time.perf_counter()
@@ -48,6 +52,9 @@ class Connection:
         tally.statuses[status] += 1
         if status == 200:
             tally.latencies.append(time.perf_counter() - started)
+        if b"connection: close" in head:
+            self.writer.close()
+            self.reader, self.writer = await asyncio.open_connection("127.0.0.1", self.port)
 
 
 async def closed_loop(port: int, requests: Iterator[bytes], clients: int, seconds: float) -> Tally:

@@ -1,7 +1,7 @@
-"""The service at five times its capacity, and short requests beside a million characters."""
+"""The service in a burst, at five times its capacity, and beside a million characters."""
 
 import asyncio
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -14,6 +14,8 @@ from benchmarks.load import closed_loop, open_loop, request_bytes
 from benchmarks.rivals import read_documents
 from benchmarks.server import Server, serving
 
+_BURST = 1500
+
 
 @click.command()
 @click.argument("file", type=PATH)
@@ -24,6 +26,7 @@ def main(file: Path, seconds: int, device: str) -> None:
     requests = [request_bytes(document) for document in documents]
     with serving("--device", device) as server:
         asyncio.run(_beside_a_book(server, documents, requests))
+        asyncio.run(_burst(server, requests))
         asyncio.run(_flood(server, requests, seconds))
 
 
@@ -44,6 +47,11 @@ async def _beside_a_book(server: Server, documents: list[Document], requests: li
         )
 
 
+async def _burst(server: Server, requests: list[bytes]) -> None:
+    tally = await closed_loop(server.port, islice(cycle(requests), _BURST), _BURST, 60)
+    print(f"{_BURST} at once: {dict(tally.statuses)}, the slowest in {max(tally.latencies):.1f} s")
+
+
 async def _flood(server: Server, requests: list[bytes], seconds: int) -> None:
     capacity = (await closed_loop(server.port, cycle(requests), 32, 5)).per_second
     flood = asyncio.create_task(open_loop(server.port, requests, 5 * capacity, seconds))
@@ -60,8 +68,11 @@ async def _flood(server: Server, requests: list[bytes], seconds: int) -> None:
     )
     print(
         f"Statuses {dict(tally.statuses)}; "
-        f"{tally.per_second:.0f} answered a second, median {median(tally.latencies):.1f} s"
+        f"{tally.per_second:.0f} answered a second, median {median(tally.latencies):.1f} s, "
+        f"the slowest in {max(tally.latencies):.1f} s"
     )
+    again = (await closed_loop(server.port, cycle(requests), 32, 5)).per_second
+    print(f"That is {2 * tally.per_second / (capacity + again):.2f} of capacity before and after")
     print(f"Memory, MB every 10 s: {memory[::10]}")
     slowest = max(check.elapsed.total_seconds() for check in checks)
     print(

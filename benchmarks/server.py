@@ -33,10 +33,8 @@ class Server:
         return [json.loads(line) for line in lines if line.startswith("{") and line.endswith("\n")]
 
     def workers(self) -> list[psutil.Process]:
-        loaded = {entry["pid"] for entry in self.entries() if entry["message"] == "model loaded"}
-        return [
-            child for child in psutil.Process(self.process.pid).children() if child.pid in loaded
-        ]
+        children = psutil.Process(self.process.pid).children()
+        return [child for child in children if "--multiprocessing-fork" in child.cmdline()]
 
     def memory_mb(self) -> float:
         """The resident memory of the largest worker."""

@@ -26,10 +26,8 @@ def create_app(state: State) -> FastAPI:
     for protocol in (keyphrases, operations, page, docs, comprehend, azure, annif):
         protocol.add_routes(app, state)
     app.openapi = cache(partial(openapi.describe, app))  # type: ignore[method-assign]
-    key = state.settings.api_key
     vendors = comprehend.Comprehend(), azure.Azure(), annif.Annif()
-    secret = key.get_secret_value() if key else None
-    app.add_middleware(RequestMiddleware, app.routes, vendors, secret)
+    app.add_middleware(RequestMiddleware, app.routes, vendors, state)
     return app
 
 

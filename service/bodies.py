@@ -14,6 +14,7 @@ from pydantic_core import from_json
 from starlette.requests import Request
 
 from adagm.options import Options, explain
+from service.memory import Arrival, Arrivals, Holdings
 from service.problems import Refusal
 from service.settings import Settings
 
@@ -22,8 +23,12 @@ Body = TypeVar("Body", str, bytes)
 Parsed = TypeVar("Parsed")
 
 JSON, TEXT, HTML = "application/json", "text/plain", "text/html"
-_FULL_BODIES_BUFFERED = 8
-_PARSERS, _MOST_PARSING = 2, 64
+_PARSED_AT_ONCE, _MOST_PARSING = 2**16, 256
+_BYTES_A_VALUE, _LEAST_VALUES = 64, 2**17
+_MEMORY_A_BYTE = 5
+"""The byte itself, and four for its character if one emoji widens the whole string."""
+_MEMORY_A_VALUE = 400
+"""As parsed, and again in the checked copy of metadata."""
 _LIST_OPTIONS = [name for name, field in Options.model_fields.items() if field.default == []]
 _MOST_FIELDS = 64
 _MOST_ITEMS = 2000
@@ -36,46 +41,69 @@ _AS_BROWSERS_READ = {"iso8859-1": "cp1252", "ascii": "cp1252", "gb2312": "gb1803
 class BodyReader:
     def __init__(self, settings: Settings) -> None:
         self._limit, self._seconds = settings.max_body_bytes, settings.body_seconds
-        self._buffered = self._parsing = 0
-        self._quick, self._slow = (ThreadPoolExecutor(_PARSERS, "parser") for _ in range(2))
+        self._arrivals, self.holdings = Arrivals(self._limit), Holdings(self._limit)
+        self._most_values = max(self._limit // _BYTES_A_VALUE, _LEAST_VALUES)
+        self._parsing = 0
+        self._quick, self._slow = ThreadPoolExecutor(1, "parser"), ThreadPoolExecutor(2, "reader")
 
     async def read(self, request: Request) -> bytes:
         if request.headers.get("content-encoding", "identity") != "identity":
             raise Refusal("unsupported_media_type", "compressed bodies are not read")
         self._check_size(int(request.headers.get("content-length", 0)))
-        chunks, size = [], 0
+        body, arrival = bytearray(), Arrival(asyncio.timeout(self._seconds))
         try:
-            async with asyncio.timeout(self._seconds):
-                async for chunk in request.stream():
-                    chunks.append(chunk)
-                    size += len(chunk)
-                    self._buffered += len(chunk)
-                    self._check_size(size)
-                    if self._buffered > _FULL_BODIES_BUFFERED * self._limit:
-                        raise Refusal("overloaded", "too many large bodies are arriving at once")
+            async with arrival.timeout:
+                with self._arrivals.watch(arrival):
+                    async for chunk in request.stream():
+                        body += chunk
+                        self._check_size(len(body))
+                        self._arrivals.grow(arrival, len(chunk))
+            self.holdings.hold(request.scope, _MEMORY_A_BYTE * len(body))
+            return bytes(body)
         except TimeoutError:
+            if arrival.displaced:
+                raise Refusal("overloaded", "too many large bodies are arriving at once") from None
             raise Refusal(
                 "slow_body", f"the body did not arrive within {self._seconds:g} s"
             ) from None
         finally:
-            self._buffered -= size
-        return b"".join(chunks)
+            body.clear()  # a traceback would keep it until the next collection
+
+    async def json(self, request: Request) -> dict[str, Any]:
+        body = await self.read(request)
+        small = len(body) <= _PARSED_AT_ONCE
+        values = _marks(body) if small else await self.parse(self._count_values, body)
+        self.holdings.hold(request.scope, _MEMORY_A_VALUE * values)
+        return _json_object(body) if small else await self.parse(_json_object, body)
+
+    async def json_alone(self, request: Request) -> dict[str, Any]:
+        fields = await self.json(request)
+        if request.scope["query_string"]:
+            cause = "with a JSON body, options go in the body, not the query"
+            raise Refusal("invalid_request", cause)
+        return fields
 
     async def parse(
         self, parser: Callable[[Body], Parsed], body: Body, slow: bool = False
     ) -> Parsed:
         """For what would stall the event loop. `slow` parsers only hold up one another."""
         if self._parsing >= _MOST_PARSING:
-            raise Refusal("overloaded", "too many pages and files are waiting to be read")
+            raise Refusal("overloaded", "too many large bodies are waiting to be read")
         self._parsing += 1
-        self._buffered += len(body)
         try:
             return await asyncio.wrap_future(
                 (self._slow if slow else self._quick).submit(parser, body)
             )
         finally:
             self._parsing -= 1
-            self._buffered -= len(body)
+
+    def _count_values(self, body: bytes) -> int:
+        """Without making them: an empty object is 3 bytes in JSON, and 70 in memory."""
+        most = self._most_values
+        parts = body.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"', 4 * most)
+        if (values := max(_marks(b"".join(parts[::2])), len(parts) // 4)) >= most:
+            raise Refusal("body_too_large", f"the JSON is over the limit of {most} values")
+        return values
 
     def _check_size(self, size: int) -> None:
         if size > self._limit:
@@ -89,13 +117,12 @@ def media_type(request: Request, *accepted: str) -> str:
     return given
 
 
-def json_fields(request: Request, body: bytes) -> dict[str, Any]:
-    if request.scope["query_string"]:
-        raise Refusal("invalid_request", "with a JSON body, options go in the body, not the query")
-    return json_object(body)
+def _marks(json: bytes) -> int:
+    """One for each value, and for any such character in a string."""
+    return json.count(b",") + json.count(b"[") + json.count(b"{")
 
 
-def json_object(body: bytes) -> dict[str, Any]:
+def _json_object(body: bytes) -> dict[str, Any]:
     try:
         fields = from_json(
             body.removeprefix(codecs.BOM_UTF8), allow_inf_nan=False, cache_strings="keys"

@@ -9,17 +9,21 @@ _STARTING, _DEAD = 0.0, -1.0
 class Heartbeats:
     def __init__(self, workers: int, stuck_seconds: float) -> None:
         self._beats = RawArray("d", workers)
+        self._idle = RawArray("b", workers)
         self._stuck_seconds = stuck_seconds
         self.stopping = RawValue("b", False)
         """Asks the workers to drain. No signal can, since on Windows it would end them at once."""
 
-    def beat(self, worker: int, when: float) -> None:
+    def beat(self, worker: int, when: float, idle: bool) -> None:
         """`when` is by `time.monotonic`, which a machine's processes share."""
-        self._beats[worker] = when
+        self._beats[worker], self._idle[worker] = when, idle
 
     def mark_dead(self, worker: int) -> None:
         """It stays so until its replacement beats."""
-        self._beats[worker] = _DEAD
+        self.beat(worker, _DEAD, idle=False)
+
+    def another_is_idle(self, worker: int) -> bool:
+        return bool(sum(self._idle) > self._idle[worker])
 
     def has_started(self, worker: int) -> bool:
         return bool(self._beats[worker] != _STARTING)

@@ -19,6 +19,7 @@ from service.dialect import Dialect
 from service.logs import fields, log
 from service.problems import Refusal, problem_of
 from service.routes import OPEN
+from service.state import State
 
 _HUNG_UP = 499  # nginx's status for it; it is counted and never sent
 _SAFE_ID = re.compile(r"[\w.:-]{1,64}", re.ASCII)
@@ -43,9 +44,10 @@ class RequestMiddleware:
     """Plain ASGI: Starlette's own middleware base adds a task and two streams to each request."""
 
     def __init__(
-        self, app: ASGIApp, routes: Sequence[BaseRoute], vendors: Sequence[Dialect], key: str | None
+        self, app: ASGIApp, routes: Sequence[BaseRoute], vendors: Sequence[Dialect], state: State
     ) -> None:
-        self._app, self._key = app, key
+        self._app, self._state, self._in_hand = app, state, 0
+        self._key = key.get_secret_value() if (key := state.settings.api_key) else None
         self._policies = [(route, _Policy.of(route, vendors)) for route in routes]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -61,11 +63,18 @@ class RequestMiddleware:
             if message["type"] == "http.response.start":
                 status = message["status"]
                 message["headers"] = [*message["headers"], (b"x-request-id", request_id.encode())]
+                if self._state.spare_worker and self._in_hand > 1:
+                    # A connection stays with its worker. The caller's next may go to the idle one.
+                    self._state.spare_worker = False
+                    message["headers"].append((b"connection", b"close"))
             await send(message)
 
+        self._in_hand += 1
         try:
             if keyed:
                 self._check_key(headers, dialect)
+            if keyed and scope["method"] == "POST":  # before any time is spent on its body
+                self._state.admission.backlog.check_wait()
             await self._app(scope, receive, send_with_id)
         except ClientDisconnect:
             pass
@@ -74,6 +83,9 @@ class RequestMiddleware:
             if problem.status == 500:
                 log.exception("a request failed", extra=fields(request_id=request_id))
             await dialect.refuse(problem)(scope, receive, send_with_id)
+        finally:
+            self._in_hand -= 1
+            self._state.bodies.holdings.release(scope)
         seconds = time.perf_counter() - started
         metrics.observe_request(route, status, seconds)
         log.log(

@@ -1,8 +1,10 @@
 """Errors as RFC 9457 problem JSON, with the one map from cause to status."""
 
+import math
 from http import HTTPStatus
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
+from pydantic.json_schema import SkipJsonSchema
 from starlette.responses import Response
 
 from adagm.errors import DocumentError, OptionError
@@ -31,8 +33,6 @@ STATUSES = {
 _HEADERS = {
     401: {"WWW-Authenticate": "Bearer"},
     408: {"Connection": "close"},
-    429: {"Retry-After": "1"},
-    503: {"Retry-After": "1"},
 }
 
 
@@ -42,11 +42,14 @@ class Problem(BaseModel):
     status: int
     code: str
     detail: str
+    retry_after: SkipJsonSchema[float] = Field(default=1, exclude=True)
 
     def response(self) -> Response:
         return Response(self.model_dump_json(), self.status, self.headers(), MEDIA_TYPE)
 
     def headers(self) -> dict[str, str]:
+        if self.status in (429, 503):
+            return {"Retry-After": str(max(math.ceil(self.retry_after), 1))}
         return _HEADERS.get(self.status, {})
 
     def plain_status(self) -> int:
@@ -55,9 +58,9 @@ class Problem(BaseModel):
 
 
 class Refusal(Exception):
-    def __init__(self, code: str, detail: str) -> None:
+    def __init__(self, code: str, detail: str, retry_after: float = 1) -> None:
         super().__init__(detail)
-        self.code = code
+        self.code, self.retry_after = code, retry_after
 
 
 def problem_of(error: Exception) -> Problem:
@@ -71,5 +74,5 @@ def problem_of(error: Exception) -> Problem:
         case _:
             code = "internal_error"
             detail = f"{type(error).__name__}; the log has more under this answer's X-Request-ID"
-    status = STATUSES[code]
-    return Problem(title=HTTPStatus(status).phrase, status=status, code=code, detail=detail)
+    status, wait = HTTPStatus(STATUSES[code]), getattr(error, "retry_after", 1)
+    return Problem(title=status.phrase, status=status, code=code, detail=detail, retry_after=wait)

@@ -47,9 +47,12 @@ class Settings(BaseSettings):
         ge=1,
         description="Work that a worker admits, in characters times decoding cost.",
     )
+    max_wait_seconds: float = Field(
+        default=1, gt=0, description="Refuse requests while their expected wait is longer."
+    )
     deadline_seconds: float = Field(default=30, gt=0, description="Time for an admitted request.")
     body_seconds: float = Field(
-        default=10, gt=0, description="Time for a request's body to arrive."
+        default=10, gt=0, description="Time for a request's headers to arrive, and for its body."
     )
     drain_seconds: int = Field(
         default=0, ge=0, description="How long the socket stays open after SIGTERM."

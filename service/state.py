@@ -11,13 +11,15 @@ from service.health import Heartbeats
 from service.settings import Settings
 
 
-@dataclass(frozen=True)
+@dataclass
 class State:
     settings: Settings
     model: Model
     admission: Admission
     heartbeats: Heartbeats
     draining: Callable[[], bool]
+    spare_worker: bool = False
+    """Another worker is idle, and no connection has been sent its way since that was seen."""
 
     @cached_property
     def bodies(self) -> BodyReader:

@@ -8,7 +8,6 @@ import multiprocessing
 import os
 import signal
 import socket
-import tempfile
 import time
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
@@ -16,6 +15,7 @@ from multiprocessing.process import BaseProcess
 from adagm.errors import AdagmError
 from service.health import Heartbeats
 from service.logs import fields, json_logging, log
+from service.scratch import scratch_folder
 from service.settings import Settings
 
 _POLL_SECONDS = 0.1
@@ -27,9 +27,10 @@ def supervise(settings: Settings) -> None:
     with (
         _bind(settings) as listener,
         json_logging(settings.log_level),
-        tempfile.TemporaryDirectory(prefix="adagm-") as folder,
+        scratch_folder() as folder,
     ):
-        os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder  # where workers keep counts for each other
+        # Where workers keep counts for each other, and the files that are opened in the page.
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = os.environ["TMPDIR"] = str(folder)
         _Supervisor(settings, listener).run()
 
 

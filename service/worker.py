@@ -3,9 +3,12 @@
 import asyncio
 import gc
 import math
+import os
+import shutil
 import signal
 import socket
 import sys
+import time
 from collections.abc import Callable
 from multiprocessing import parent_process
 
@@ -15,6 +18,7 @@ from adagm.pipeline.model import Model, default_threads
 from service import metrics
 from service.admission import Admission
 from service.app import create_app
+from service.connections import Connection, drop_slow_callers
 from service.health import Heartbeats
 from service.logs import fields, json_logging, log
 from service.settings import Settings
@@ -30,10 +34,11 @@ def run_worker(
         threads = settings.threads or default_threads(settings.workers)
         limits = settings.gpu_memory_mb, settings.batch_tokens
         model = Model.load(settings.model, settings.device, threads, *limits, settings.thesaurus)
-        admission = Admission(model, settings.max_queue_chars)
+        admission = Admission(model, settings)
         state = State(settings, model, admission, heartbeats, draining=lambda: server.should_exit)
         config = uvicorn.Config(
             create_app(state),
+            http=Connection,
             lifespan="off",
             ws="none",
             log_config=None,
@@ -65,8 +70,13 @@ async def _serve(server: uvicorn.Server, listener: socket.socket, state: State, 
     """A beat vouches for both threads: the event loop writes it, the inference thread dates it."""
     serving, parent = asyncio.create_task(server.serve([listener])), parent_process()
     while not serving.done():
-        state.heartbeats.beat(index, state.admission.alive_at)
+        idle = time.monotonic() - state.admission.worked_at > _BEAT_SECONDS
+        state.heartbeats.beat(index, state.admission.alive_at, idle)
+        state.spare_worker = state.heartbeats.another_is_idle(index)
+        drop_slow_callers(server.server_state.connections, state.settings)
         if state.heartbeats.stopping.value or (parent and not parent.is_alive()):
             server.should_exit = True
         await asyncio.wait([serving], timeout=_BEAT_SECONDS)
     await serving
+    if parent and not parent.is_alive():
+        shutil.rmtree(os.environ["PROMETHEUS_MULTIPROC_DIR"], ignore_errors=True)

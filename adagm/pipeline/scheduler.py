@@ -18,6 +18,7 @@ from adagm.options import Options
 from adagm.pipeline import raw, stages
 from adagm.pipeline.model import Model
 from adagm.pipeline.plan import Plan
+from adagm.pipeline.work import LEAST_TOKENS
 from adagm.ranking.ranker import Candidates
 from adagm.results import Document, Metrics, Result
 from adagm.text import language_of
@@ -30,8 +31,6 @@ Outcome = Result | Exception
 
 _TOKENS_PER_BEAM = 4
 """A batch holds at most one beam for this many tokens of its budget, which bounds its memory."""
-_LEAST_TOKENS = 80
-"""What any window is charged: decoding costs the same for a short one."""
 _BATCHES_PER_TURN = 3
 """More than one, so that there is something to sort by length."""
 _DOCUMENTS_SORTED_TOGETHER = 256
@@ -67,7 +66,7 @@ class _Work(NamedTuple):
 
 class Request:
     def __init__(self, documents: Sequence[Document], plan: Plan) -> None:
-        self.arrived, self.cancelled = time.perf_counter(), False
+        self.arrived, self.cancelled, self.work_done = time.perf_counter(), False, 0.0
         self._documents = [_Progress(document, plan) for document in documents]
         self._unfinished = self._documents
 
@@ -87,6 +86,8 @@ class Scheduler:
     def __post_init__(self) -> None:
         self._line: deque[Request] = deque()
         self._served: list[Request] = []
+        self.turn_work = 0.0
+        """Of the last turn."""
 
     def __bool__(self) -> bool:
         return bool(self._line or self._served)
@@ -113,8 +114,8 @@ class Scheduler:
         budget = device.batch_tokens if self.shared else math.inf
         room, share = budget * _BATCHES_PER_TURN, budget / max(len(self._line), 1)
         most = device.windows_per_turn if self.shared else _DOCUMENTS_SORTED_TOGETHER
-        requests, documents, work = [], [], []
-        while self._line and room > 0:
+        requests, documents, work, self.turn_work = [], [], [], 0.0
+        while self._line and self.turn_work < room:
             request, taken = self._line.popleft(), 0.0
             if request.cancelled:
                 continue
@@ -122,11 +123,12 @@ class Scheduler:
             for document in request._unfinished:
                 documents.append(document)
                 for item in self._take(document, 1 if document.plan.options.raw else most, request):
-                    taken += max(item.window.length, _LEAST_TOKENS) * document.plan.cost
+                    taken += max(item.window.length, LEAST_TOKENS) * document.plan.cost
                     work += [item] * any(word.is_content for word in item.window.tokens.words)
                 if taken >= share:
                     break
-            room -= taken
+            request.work_done += taken
+            self.turn_work += taken
         return requests, documents, work
 
     def _batches(self, work: Iterable[_Work]) -> Iterator[list[_Work]]:

@@ -13,7 +13,7 @@ from starlette.responses import JSONResponse, Response
 
 from adagm.options import MAX_PHRASES, Options
 from adagm.results import Document, Result, Subject
-from service.bodies import JSON, json_object, media_type, validated
+from service.bodies import JSON, media_type, validated
 from service.dialect import Dialect
 from service.problems import Problem, Refusal, problem_of
 from service.state import State
@@ -76,7 +76,7 @@ def add_routes(app: FastAPI, state: State) -> None:
     @app.post("/v1/projects/{name}/suggest-batch", **route)
     async def suggest_batch(name: str, request: Request) -> Response:
         media_type(request, JSON)
-        given = json_object(await state.bodies.read(request))
+        given = await state.bodies.json(request)
         documents = list(map(_document, batch_items(state, given.get("documents"), "documents")))
         lists = await _suggest(state, request, name, documents, dict(request.query_params))
         return JSONResponse(

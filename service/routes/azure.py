@@ -12,7 +12,7 @@ from starlette.responses import JSONResponse, Response
 
 from adagm.options import LANGUAGE_TAG, Options
 from adagm.results import Document, Result
-from service.bodies import JSON, json_object, media_type, validated
+from service.bodies import JSON, media_type, validated
 from service.dialect import Dialect
 from service.problems import Problem, Refusal, problem_of
 from service.state import State
@@ -66,7 +66,7 @@ class _Document(BaseModel):
 def add_routes(app: FastAPI, state: State) -> None:
     async def body(request: Request) -> dict[str, Any]:
         media_type(request, JSON, "text/json")
-        return json_object(await state.bodies.read(request))
+        return await state.bodies.json(request)
 
     async def analyze_text(request: Request) -> Response:
         task = validated(_Task, await body(request), "invalid_request")

@@ -11,7 +11,7 @@ from starlette.responses import JSONResponse, Response
 
 from adagm.options import LanguageTag, Options
 from adagm.results import Document, Result
-from service.bodies import json_fields, media_type, validated
+from service.bodies import media_type, validated
 from service.dialect import Dialect
 from service.problems import Problem, Refusal, problem_of
 from service.state import State
@@ -74,7 +74,7 @@ def add_routes(app: FastAPI, state: State) -> None:
                 f"X-Amz-Target should be {_ONE} or {_BATCH}. Our own API is at /keyphrases",
             )
         media_type(request, _MEDIA_TYPE)
-        given = json_fields(request, await state.bodies.read(request))
+        given = await state.bodies.json_alone(request)
         if target == _BATCH:
             batch_items(state, given.get("TextList"), "TextList")
         asked = validated(_One if target == _ONE else _Batch, given, "invalid_request")

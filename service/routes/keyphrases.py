@@ -8,7 +8,7 @@ from starlette.responses import Response
 from adagm.options import Options
 from adagm.pipeline.scheduler import Outcome
 from adagm.results import Document, Result
-from service.bodies import HTML, JSON, TEXT, json_fields, media_type, text_fields, validated
+from service.bodies import HTML, JSON, TEXT, media_type, text_fields, validated
 from service.markup import title_and_text
 from service.problems import Refusal, problem_of
 from service.schemas import (
@@ -36,8 +36,10 @@ def add_routes(app: FastAPI, state: State) -> None:
         The answer for HTML also has `document`: the `title` and `text` that its spans count in.
         """
         kind = media_type(request, JSON, TEXT, HTML)
-        body = await state.bodies.read(request)
-        given = (json_fields if kind == JSON else text_fields)(request, body)
+        if kind == JSON:
+            given = await state.bodies.json_alone(request)
+        else:
+            given = text_fields(request, await state.bodies.read(request))
         if kind == HTML:
             title, given["text"] = await state.bodies.parse(title_and_text, given["text"])
             given.setdefault("title", title)
@@ -56,7 +58,7 @@ def add_routes(app: FastAPI, state: State) -> None:
     async def batch(request: Request) -> Response:
         """Tag several documents with the same options. Results come in order."""
         media_type(request, JSON)
-        given = json_fields(request, await state.bodies.read(request))
+        given = await state.bodies.json_alone(request)
         items = batch_items(state, given.pop("documents", None), "documents")
         options = validated(Options, given, "invalid_request")
         entries = list(map(_entry, items))

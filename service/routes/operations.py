@@ -14,6 +14,7 @@ _LIMITS = {
     "max_batch_documents",
     "max_body_bytes",
     "max_queue_chars",
+    "max_wait_seconds",
     "deadline_seconds",
 }
 
