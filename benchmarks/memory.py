@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import time
 from collections.abc import Iterator
 from itertools import repeat
 from pathlib import Path
@@ -50,8 +49,8 @@ def costly_requests() -> Iterator[tuple[str, bytes]]:
 
 
 async def strain(server: Server, request: bytes, callers: int) -> tuple[Tally, float, float]:
-    """The answers, the worker's peak growth in MB, and the slowest health check in seconds."""
-    before = peak = server.memory_mb()
+    """The answers, the worker's peak MB, and the slowest health check in seconds."""
+    peak = server.memory_mb()
     load = asyncio.create_task(closed_loop(server.port, repeat(request, callers), callers, 120))
     probe, checks = await Connection.open(server.port), Tally()
     while not load.done():
@@ -59,24 +58,22 @@ async def strain(server: Server, request: bytes, callers: int) -> tuple[Tally, f
         peak = max(peak, server.memory_mb())
         await asyncio.sleep(0.01)
     probe.writer.close()
-    return load.result(), peak - before, max(checks.latencies)
+    return load.result(), peak, max(checks.latencies)
 
 
 @click.command()
 @click.option("--callers", default=12, show_default=True)
-@click.option("--only", default="", help="A part of a body's name.")
-def main(callers: int, only: str) -> None:
-    print("| Body | Statuses | Growth, MB | Slowest health check, ms | Seconds |")
+def main(callers: int) -> None:
+    """One worker gets them all, so its growth is since it started."""
+    print("| Body | Statuses | Growth, MB | Slowest health check, ms |")
     with TemporaryDirectory() as folder:
         (terms := Path(folder, "terms.txt")).write_text("Heat pump\n")
-        for name, request in costly_requests():
-            if only in name:
-                with serving("--device", "cpu", "--thesaurus", f"a={terms}") as server:
-                    started = time.perf_counter()
-                    tally, growth, slowest = asyncio.run(strain(server, request, callers))
-                    figures = f"{growth:.0f} | {1000 * slowest:.0f}"
-                    seconds = time.perf_counter() - started
-                    print(f"| {name} | {dict(tally.statuses)} | {figures} | {seconds:.1f} |")
+        with serving("--device", "cpu", "--thesaurus", f"a={terms}") as server:
+            start = server.memory_mb()
+            for name, request in costly_requests():
+                tally, peak, slowest = asyncio.run(strain(server, request, callers))
+                figures = f"{peak - start:.0f} | {1000 * slowest:.0f}"
+                print(f"| {name} | {dict(tally.statuses)} | {figures} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -7,13 +7,17 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from email.message import Message
+from functools import partial
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json
 from starlette.requests import Request
 
+from adagm.errors import InputError
 from adagm.options import Options, explain
+from service import markup
+from service.isolation import run_alone
 from service.memory import Arrival, Arrivals, Holdings
 from service.problems import Refusal
 from service.settings import Settings
@@ -24,6 +28,7 @@ Parsed = TypeVar("Parsed")
 
 JSON, TEXT, HTML = "application/json", "text/plain", "text/html"
 _PARSED_AT_ONCE, _MOST_PARSING = 2**16, 256
+_PAGE_IN_PROCESS = 2**18
 _BYTES_A_VALUE, _LEAST_VALUES = 64, 2**17
 _MEMORY_A_BYTE = 5
 """The byte itself, and four for its character if one emoji widens the whole string."""
@@ -43,7 +48,7 @@ class BodyReader:
         self._limit, self._seconds = settings.max_body_bytes, settings.body_seconds
         self._arrivals, self.holdings = Arrivals(self._limit), Holdings(self._limit)
         self._most_values = max(self._limit // _BYTES_A_VALUE, _LEAST_VALUES)
-        self._parsing = 0
+        self._deadline, self._parsing = settings.deadline_seconds, 0
         self._quick, self._slow = ThreadPoolExecutor(1, "parser"), ThreadPoolExecutor(2, "reader")
 
     async def read(self, request: Request) -> bytes:
@@ -83,6 +88,14 @@ class BodyReader:
             raise Refusal("invalid_request", cause)
         return fields
 
+    async def page(self, html: str) -> tuple[str, str]:
+        """Its title and text."""
+        if len(html) <= _PAGE_IN_PROCESS:
+            return await self.parse(markup.title_and_text, html)
+        reader = partial(run_alone, markup.__name__, seconds=self._deadline, remedy="send its text")
+        title, _, text = (await self.parse(reader, html.encode(), slow=True)).partition(b"\n")
+        return title.decode(), text.decode()
+
     async def parse(
         self, parser: Callable[[Body], Parsed], body: Body, slow: bool = False
     ) -> Parsed:
@@ -94,6 +107,8 @@ class BodyReader:
             return await asyncio.wrap_future(
                 (self._slow if slow else self._quick).submit(parser, body)
             )
+        except InputError as error:
+            raise Refusal("invalid_document", str(error)) from None
         finally:
             self._parsing -= 1
 

@@ -1,5 +1,6 @@
 """A web page's title and prose, by the standard library, so that a plain install serves HTML."""
 
+import sys
 from html.parser import HTMLParser
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ _BLOCKS = frozenset(
 )
 _CONTAINERS = _NOT_PROSE | {"main", "pre", "title", "h1", "header", "div", "section"}
 _BREAK = "\0"
+_MOST_MEMORY = 200 * 2**20
 
 
 class _Piece(NamedTuple):
@@ -79,3 +81,21 @@ def title_and_text(markup: str) -> tuple[str, str]:
 def _joined(pieces: list[_Piece]) -> str:
     paragraphs = "".join(piece.text for piece in pieces).split(_BREAK)
     return "\n\n".join(filter(None, (" ".join(paragraph.split()) for paragraph in paragraphs)))
+
+
+def _main() -> None:
+    """For a large page, as a process: one tag of a million attributes would take gigabytes."""
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, _MOST_MEMORY))
+    try:
+        read = "\n".join(title_and_text(sys.stdin.buffer.read().decode()))
+    except MemoryError:
+        read = None
+    sys.stdout.buffer.write(b"its markup is too intricate" if read is None else read.encode())
+    sys.exit(read is None)
+
+
+if __name__ == "__main__":
+    _main()

@@ -1,13 +1,11 @@
 """Reading a file that was opened in the page, with the readers of `adagm predict`.
 
-Each file gets a process of its own: a parser can be slow or greedy, and only a process can be
-stopped. Run as a module, this is that process.
+Each file gets a process of its own. Run as a module, this is that process.
 """
 
 import json
 import logging
 import re
-import subprocess
 import sys
 import tempfile
 from logging.handlers import BufferingHandler
@@ -18,6 +16,7 @@ from adagm.errors import AdagmError, InputError
 from adagm.formats.reading import InputFile
 from adagm.formats.records import BadRecord, Layout, Record
 from adagm.formats.writing import inert_cell
+from service.isolation import run_alone
 
 MOST_RECORDS, MOST_CHARS = 2000, 30_000_000
 _SUFFIXES = re.compile(r"(\.[A-Za-z\d]{1,8}){0,2}\Z")
@@ -31,18 +30,7 @@ def read_upload(content: bytes, name: str, text_column: str | None, seconds: flo
         path = Path(folder, f"upload{suffixes[0] if suffixes else ''}")
         path.write_bytes(content)
         job = json.dumps([str(path), name, text_column]).encode()
-        try:
-            done = subprocess.run(
-                [sys.executable, "-P", "-m", __name__],
-                input=job,
-                capture_output=True,
-                timeout=seconds,
-            )
-        except subprocess.TimeoutExpired:
-            raise InputError(f"it could not be read within {seconds:g} s: {_REMEDY}") from None
-    if done.returncode:
-        raise InputError(done.stdout.decode(errors="replace") or "it could not be read")
-    return done.stdout
+        return run_alone(__name__, job, seconds, _REMEDY)
 
 
 def _read(file: InputFile) -> dict[str, Any]:

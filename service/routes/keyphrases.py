@@ -9,7 +9,6 @@ from adagm.options import Options
 from adagm.pipeline.scheduler import Outcome
 from adagm.results import Document, Result
 from service.bodies import HTML, JSON, TEXT, media_type, text_fields, validated
-from service.markup import title_and_text
 from service.problems import Refusal, problem_of
 from service.schemas import (
     BatchDocument,
@@ -41,7 +40,7 @@ def add_routes(app: FastAPI, state: State) -> None:
         else:
             given = text_fields(request, await state.bodies.read(request))
         if kind == HTML:
-            title, given["text"] = await state.bodies.parse(title_and_text, given["text"])
+            title, given["text"] = await state.bodies.page(given["text"])
             given.setdefault("title", title)
         asked = validated(KeyphraseRequest, given, "invalid_request", strict=kind == JSON)
         document = asked.document()

@@ -6,9 +6,7 @@ from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
 
-from adagm.errors import InputError
 from service.bodies import JSON, media_type
-from service.problems import Refusal
 from service.routes import OPEN
 from service.state import State
 from service.uploads import read_upload
@@ -39,11 +37,7 @@ def add_routes(app: FastAPI, state: State) -> None:
             seconds=state.settings.deadline_seconds,
         )
         content = await state.bodies.read(request)
-        try:
-            documents = await state.bodies.parse(reader, content, slow=True)
-        except InputError as error:
-            raise Refusal("invalid_document", str(error)) from None
-        return Response(documents, media_type=JSON)
+        return Response(await state.bodies.parse(reader, content, slow=True), media_type=JSON)
 
 
 def _static(content: bytes, kind: str) -> Callable[[], Response]:

@@ -33,9 +33,10 @@ def connect(server):
 
 @pytest.mark.parametrize("name", ["empty objects", "one wide string", "Azure", "HTML: attributes"])
 def test_costly_bodies_grow_a_worker_by_little(server, name):
-    tally, growth, _ = asyncio.run(strain(server, COSTLY[name], callers=12))
-    assert set(tally.statuses) <= {200, 400, 413, 429}
-    assert growth < 300
+    before = server.memory_mb()
+    tally, peak, _ = asyncio.run(strain(server, COSTLY[name], callers=12))
+    assert set(tally.statuses) <= {200, 400, 413, 422, 429}
+    assert peak - before < 300
 
 
 def test_values_are_counted_but_not_what_looks_like_them_in_a_text(server):
