@@ -3,13 +3,13 @@
 import json
 import random
 import re
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any, Self
 
 import httpx
 from pydantic import TypeAdapter
+from tenacity import RetryCallState, Retrying, retry_if_result, stop_after_attempt, wait_exponential
 
 from adagm.errors import DocumentError, OptionError, ServiceError
 from adagm.options import Options
@@ -20,7 +20,7 @@ _RESULT = TypeAdapter(Result)
 _BATCH_DOCUMENTS, _BATCH_CHARS = 128, 250_000
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _BUSY = (429, 503)
-_FIRST_WAIT, _LONGEST_WAIT = 0.1, 20.0
+_BACKOFF, _LONGEST_WAIT = wait_exponential(0.1), 20.0
 
 
 class Client(Tagger):
@@ -45,7 +45,12 @@ class Client(Tagger):
         self._http = httpx.Client(
             base_url=url, headers=headers, timeout=timeout_seconds, transport=transport
         )
-        self._retries = retries
+        self._retrying = Retrying(
+            retry=retry_if_result(lambda response: response.status_code in _BUSY),
+            stop=stop_after_attempt(retries + 1),
+            wait=_wait,
+            retry_error_callback=_answer,
+        )
 
     def close(self) -> None:
         """Close the connections, as leaving a `with` block does."""
@@ -76,18 +81,22 @@ class Client(Tagger):
         return list(body["results"])
 
     def _post(self, body: str) -> httpx.Response:
-        attempt = 0
-        while True:
-            try:
-                response = self._http.post("keyphrases/batch", content=body)
-            except httpx.HTTPError as error:
-                raise ServiceError(f"no answer from {self._http.base_url}: {error}") from error
-            if response.status_code not in _BUSY or attempt >= self._retries:
-                return response
-            asked = response.headers.get("retry-after", "")
-            wait = max(_FIRST_WAIT * 2**attempt, float(asked) if asked.isdecimal() else 0)
-            time.sleep(min(wait, _LONGEST_WAIT) * random.uniform(1, 1.5))  # clients spread out
-            attempt += 1
+        try:
+            return self._retrying(self._http.post, "keyphrases/batch", content=body)
+        except httpx.HTTPError as error:
+            raise ServiceError(f"no answer from {self._http.base_url}: {error}") from error
+
+
+def _answer(state: RetryCallState) -> httpx.Response:
+    assert state.outcome is not None
+    response: httpx.Response = state.outcome.result()
+    return response
+
+
+def _wait(state: RetryCallState) -> float:
+    asked = _answer(state).headers.get("retry-after", "")
+    wait = max(_BACKOFF(state), float(asked) if asked.isdecimal() else 0)
+    return min(wait, _LONGEST_WAIT) * random.uniform(1, 1.5)  # clients spread out
 
 
 def _fields(document: Document) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from tests.corpus import ABSTRACT, TITLE
 @pytest.fixture
 def waits(monkeypatch):
     slept = []
-    monkeypatch.setattr("adagm.client.time.sleep", slept.append)
+    monkeypatch.setattr("time.sleep", slept.append)
     return slept
 
 
