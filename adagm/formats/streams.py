@@ -4,14 +4,13 @@ import bz2
 import codecs
 import gzip
 import io
-import json
 import lzma
 import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
-from itertools import filterfalse, islice
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -28,7 +27,8 @@ _UNPACKERS: dict[bytes, Callable[[Path], io.BufferedIOBase]] = {
     rb"BZh\d1A": bz2.BZ2File,
     rb"\xfd7zXZ\0": lzma.LZMAFile,
 }
-_SAMPLE_LINES = 500
+_DAMAGE = EOFError, OSError, lzma.LZMAError, zlib.error
+_BEYOND_ASCII = re.compile(rb"[\0\x80-\xff]")
 _BLOCK = 1 << 16
 
 
@@ -98,38 +98,26 @@ class _Unpacked(io.RawIOBase):
 
 @lru_cache(maxsize=16)
 def _encoding(path: Path, changed_at: int) -> str:
-    """Unicode shows itself. Which older encoding a file has is for chardet to say."""
-    with open_bytes(path) as file:
-        if (unicode := json.detect_encoding(file.read(4))) != "utf-8":
-            return unicode
-    lines = list(islice(_lines_beyond_ascii(path), _SAMPLE_LINES))
-    older = list(filterfalse(_is_mostly_utf_8, lines))
-    if 2 * len(older) <= len(lines):
+    """chardet decides. Left to itself, it garbles UTF-8 with stray bytes, and a lone "naïve"."""
+    lines: list[bytes] = []
+    with open_bytes(path) as file, suppress(*_DAMAGE):  # the reader gets as far, and reports it
+        lines += islice(filter(_BEYOND_ASCII.search, iter(lambda: file.readline(_BLOCK), b"")), 500)
+    others = [line for line in lines if not _is_mostly_utf_8(line)]
+    if 2 * len(others) <= len(lines):
         return _UTF_8
-    try:
-        from chardet import EncodingEra, detect
-    except ImportError:
-        found: str | None = "Windows-1252"
-    else:
-        web = EncodingEra.MODERN_WEB
-        found = detect(b"".join(older), encoding_era=web, prefer_superset=True)["encoding"]
-    if not found:
-        raise InputError(BINARY)
-    tell(path.name, f"read as {found}. If that is wrong, give --encoding", path)
+    from chardet import EncodingEra, detect  # slow to load, and seldom needed
+
+    guess = detect(b"".join(others), encoding_era=EncodingEra.MODERN_WEB, prefer_superset=True)
+    is_sure = guess["confidence"] > 0.07 or guess["language"] in ("ja", "ko", "zh")
+    found = (is_sure and guess["encoding"]) or "Windows-1252"
+    if not found.lower().startswith("utf"):
+        tell(path.name, f"read as {found}. If that is wrong, give --encoding", path)
     return _UTF_8 if found == "Windows-1252" else found
 
 
 def _is_mostly_utf_8(line: bytes) -> bool:
-    strays = len(line) - len(line.decode(errors="ignore").encode())
+    strays = len(line) - len(line.decode(errors="ignore").encode()) + line.count(0)
     return 4 * strays <= len(line) - len(line.decode("ascii", "ignore"))
-
-
-def _lines_beyond_ascii(path: Path) -> Iterator[bytes]:
-    # The reader of a damaged file gets as far, and reports it.
-    with open_bytes(path) as file, suppress(EOFError, OSError, lzma.LZMAError, zlib.error):
-        while block := file.read(_BLOCK) + file.readline(_BLOCK):
-            if not block.isascii():
-                yield from filterfalse(bytes.isascii, block.splitlines(keepends=True))
 
 
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:

@@ -78,15 +78,27 @@ def test_older_encodings_that_show_only_late_in_a_file(save, caplog, title, enco
     assert "If that is wrong, give --encoding" in caplog.text
 
 
+@pytest.mark.parametrize(
+    ("title", "encoding"),
+    [("naïve Bayes", "cp1252"), ("città perché", "cp1252"), ("塩性湿地", "cp932")],
+)
+def test_a_word_or_two_beyond_ascii(save, title, encoding):
+    assert titles(save("a.csv", f"id,title\n1,{title}\n".encode(encoding))) == [title]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le"])
+def test_unmarked_unicode_may_begin_with_any_character(save, encoding):
+    text = "“Salt” marshes recover slowly.\nBirds return.\n"
+    assert read(save("a.txt", text.encode(encoding)))[0].text == text
+
+
 def test_a_stray_byte_does_not_garble_utf_8(save):
     [record] = read(save("a.txt", "Солёные марши, ".encode() + b"caf\xe9 noir"))
     assert record.text == "Солёные марши, café noir"
 
 
 def test_without_the_extra(save, monkeypatch):
-    for library in ("chardet", "mammoth"):
-        monkeypatch.setitem(sys.modules, library, None)
+    monkeypatch.setitem(sys.modules, "mammoth", None)
     monkeypatch.delitem(sys.modules, "adagm.formats.readers.docx", raising=False)
-    assert titles(save("a.csv", "title\nCafé\n".encode("cp1252"))) == ["Café"]
     with pytest.raises(MissingExtraError, match="docx files needs the 'files' extra"):
         read(EXPORTS / "abstract.docx")
