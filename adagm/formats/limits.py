@@ -8,6 +8,8 @@ from adagm.errors import InputError
 LONGEST_RECORD = 50_000_000
 """In characters of the file: one document, line, row, entry or JSON value."""
 DEEPEST_FIELD = 100
+MOST_COLUMNS = 16_384
+"""As in Excel."""
 GREATEST_EXPANSION = 200
 FREE_EXPANSION = 50_000_000
 """Up to this many bytes, a file may unpack at any ratio."""
@@ -16,6 +18,11 @@ FREE_EXPANSION = 50_000_000
 def check_length(characters: int, what: str) -> None:
     if characters > LONGEST_RECORD:
         raise InputError(f"{what} is longer than the limit of {LONGEST_RECORD:,} characters")
+
+
+def check_columns(count: int) -> None:
+    if count > MOST_COLUMNS:
+        raise InputError(f"it has more than the limit of {MOST_COLUMNS:,} columns")
 
 
 def check_depth(record: object) -> None:

@@ -3,18 +3,23 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 from typing import NamedTuple
 
 from adagm.errors import InputError
 from adagm.formats.columns import find_columns, header_strength, no_columns
 from adagm.formats.fields import is_blank, make_record
+from adagm.formats.limits import check_columns
 from adagm.formats.notices import tell
 from adagm.formats.records import BadRecord, Columns, Layout, Record
 
 ROWS_ABOVE_HEADER = 30
+SPARE_DELIMITER = "this row ends in a delimiter more than others. Check that no cell is split"
 _WHOLE_TEXT = re.compile(r"(?:[.!?。！？][\"'”’)]?|©.{0,200})\s*\Z")
 _BARE_YEAR = re.compile(r"\s*\d{4}\s*")
+
+Shapes = Counter[tuple[int, object]]
+"""How many sound rows have a cell of each shape in each column."""
 
 
 class Row(NamedTuple):
@@ -54,7 +59,9 @@ def read_rows(rows: Iterator[Row], name: str, layout: Layout) -> Iterator[Record
         raise no_columns(header)
     columns = find_columns(tuple(header), layout)
     names = _unique(header)
-    sound = [row.cells for row in below if len(row.cells) == len(names)]
+    named, usual = usual_widths(header, below)
+    sound = [row.cells[:named] for row in below if not is_overlong(row.cells, header, usual)]
+    shapes = Counter((at, s) for row in sound for at, cell in enumerate(row) for s in _shapes(cell))
     for row in chain(below, rows):
         place, cells = f"{name}:{row.line}", row.cells
         if row.problem:
@@ -62,20 +69,44 @@ def read_rows(rows: Iterator[Row], name: str, layout: Layout) -> Iterator[Record
             continue
         if not any(map(str.strip, cells)) or [cell.strip() for cell in cells] == header:
             continue
-        surplus = cells[len(names) :]
-        if any(map(str.strip, surplus)) or (surplus and _is_split(row, names, columns)):
-            problem = f"{len(cells)} cells under a header of {len(names)}"
-            if len(surplus) > 1 or not _is_beyond_doubt(row, names, columns):
+        is_long = is_overlong(cells, header, usual)
+        if (
+            (is_long and _filled(cells) > named)
+            or (len(cells) > len(header) and _is_split(row, names, columns))
+            or (is_long and _is_shifted(cells[: named + 1], shapes))
+        ):
+            problem = f"{_filled(cells, named + 1)} cells under a header of {named}"
+            if _filled(cells) > named + 1 or not _is_beyond_doubt(row, names[:named], columns):
                 yield BadRecord(place, f"{problem}: is a delimiter unquoted?")
                 continue
             tell(place, f"{problem}. Title and text are whole, but check the later columns", name)
-            cells = _joined(cells, _last_read(names, columns) + 1, sound)
+            cells = _joined(cells[: named + 1], _last_read(names, columns) + 1, shapes)
+        elif is_long:
+            tell(place, SPARE_DELIMITER, name)
         fields = dict.fromkeys(names, "") | dict(zip(names, cells, strict=False))
         yield make_record(place, fields, layout, columns)
 
 
+def usual_widths(header: Sequence[str], rows: Sequence[Row]) -> tuple[int, int]:
+    """How many cells the header names, and how many a row has with any trailing delimiters."""
+    check_columns(len(header))
+    named = _filled(header)
+    whole = [len(row.cells) for row in rows if 0 < _filled(row.cells) <= named <= len(row.cells)]
+    return named, min(whole, default=len(header))
+
+
+def is_overlong(cells: Sequence[str], header: Sequence[str], usual: int) -> bool:
+    return len(cells) > usual or any(map(str.strip, cells[len(header) :]))
+
+
+def _filled(cells: Sequence[str], least: int = 0) -> int:
+    """How many there are without the blank ones at the end."""
+    return next((at for at in range(len(cells), least, -1) if cells[at - 1].strip()), least)
+
+
 def _unique(header: Sequence[str]) -> list[str]:
-    return [f"{name} ({i + 1})" if name in header[:i] else name for i, name in enumerate(header)]
+    firsts = {name: i for i, name in reversed(list(enumerate(header)))}
+    return [name if firsts[name] == i else f"{name} ({i + 1})" for i, name in enumerate(header)]
 
 
 def _last_read(names: list[str], columns: Columns) -> int:
@@ -103,19 +134,40 @@ def _is_beyond_doubt(row: Row, names: list[str], columns: Columns) -> bool:
     )
 
 
-def _joined(cells: Sequence[str], start: int, sound: Sequence[Sequence[str]]) -> list[str]:
+def _is_shifted(cells: Sequence[str], shapes: Shapes) -> bool:
+    """Whether its last, blank cell is the last column's, rather than a trailing delimiter's."""
+    *earlier, as_it_stands = _likenesses(cells, shapes)
+    return max(earlier, default=0) > as_it_stands
+
+
+def _joined(cells: Sequence[str], start: int, shapes: Shapes) -> list[str]:
     """With two neighbours made one: those that leave the row most like the sound ones."""
-    shapes = Counter((at, _shape(cell)) for row in sound for at, cell in enumerate(row))
-
-    def join(at: int) -> list[str]:
-        return [*cells[:at], ", ".join(filter(None, cells[at : at + 2])), *cells[at + 2 :]]
-
-    def merit(at: int) -> tuple[int, bool, int]:
-        likeness = sum(shapes[column, _shape(cell)] for column, cell in enumerate(join(at)))
-        return likeness, not all(cells[at : at + 2]), at
-
-    return join(max(range(start, len(cells) - 1), key=merit))
+    likenesses = _likenesses(cells, shapes)
+    at = max(
+        range(start, len(cells) - 1), key=lambda i: (likenesses[i], not all(cells[i : i + 2]), i)
+    )
+    return [*cells[:at], _join(cells, at), *cells[at + 2 :]]
 
 
-def _shape(cell: str) -> tuple[bool, bool, int]:
-    return cell[:1].isdigit(), " " in cell, len(cell).bit_length()
+def _likenesses(cells: Sequence[str], shapes: Shapes) -> list[int]:
+    """To the sound rows, for each cell that could be joined with the next."""
+
+    def likeness(column: int, cell: str) -> int:
+        return sum(shapes[column, shape] for shape in _shapes(cell))
+
+    before = [0, *accumulate(likeness(at, cell) for at, cell in enumerate(cells))]
+    moved = [0, *accumulate(likeness(at - 1, cell) for at, cell in enumerate(cells))]
+    return [
+        before[at] + likeness(at, _join(cells, at)) + moved[-1] - moved[at + 2]
+        for at in range(len(cells) - 1)
+    ]
+
+
+def _join(cells: Sequence[str], at: int) -> str:
+    return ", ".join(filter(None, cells[at : at + 2]))
+
+
+def _shapes(cell: str) -> tuple[object, object]:
+    """A rough one and a fine one."""
+    rough = cell[:1].isdigit(), cell.isdigit(), bool(cell)
+    return rough, (*rough, " " in cell, len(cell).bit_length())

@@ -13,7 +13,7 @@ from adagm.formats.notices import tell
 from adagm.formats.readers.delimited import split_rows
 from adagm.formats.records import Layout
 from adagm.formats.streams import read_lines
-from adagm.formats.tables import ROWS_ABOVE_HEADER, Row
+from adagm.formats.tables import ROWS_ABOVE_HEADER, SPARE_DELIMITER, Row, is_overlong, usual_widths
 from adagm.text.v2.languages import LANGUAGES, SAME_AS
 from adagm.thesaurus.concepts import Kind
 from adagm.thesaurus.entries import Entry
@@ -105,10 +105,15 @@ def _entries(rows: Sequence[Row], path: Path) -> Iterator[Entry]:
         tell(path.name, ", ".join(read) + f". Not read: {unread}" * bool(unread), path)
     else:
         header = _unnamed_columns(rows)
-    width = len(names) or max(header) + 1
-    for line, cells, *_ in rows[start:]:
-        if any(map(str.strip, cells[width:])):
-            raise InputError(f"line {line} has more than {width} cells: is a delimiter unquoted?")
+    padded = names or ["term"] * (max(header) + 1)
+    width, usual = usual_widths(padded, rows[start:])
+    for line, cells, _, spaced in rows[start:]:
+        if is_overlong(cells, padded, usual):
+            if spaced or any(map(str.strip, cells[width:])):
+                raise InputError(
+                    f"line {line} has more than {width} cells: is a delimiter unquoted?"
+                )
+            tell(f"{path.name}:{line}", SPARE_DELIMITER, path)
         if cells != names and (entry := _entry(cells, header)) != Entry():
             if entry.uri or entry.labels:
                 yield entry
@@ -118,8 +123,8 @@ def _entries(rows: Sequence[Row], path: Path) -> Iterator[Entry]:
 
 def _entry(cells: Sequence[str], header: Header) -> Entry:
     entry = Entry()
-    for at, (role, language, _) in header.items():
-        cell = cells[at].strip() if at < len(cells) else ""
+    for at in filter(header.__contains__, range(len(cells))):
+        (role, language, _), cell = header[at], cells[at].strip()
         if not cell or (role != "term" and is_blank(cell)):
             continue
         if role in _KINDS:
@@ -172,6 +177,8 @@ def _columns(names: Sequence[str]) -> Header:
 
 def _column(name: str) -> Column | None:
     language = None
+    if len(name) > 200:
+        return None
     if plain(name) not in _ROLES and (found := _SUFFIXED.fullmatch(name)):
         name, language = found.groups()
         if language[:2].lower() not in LANGUAGES.keys() | SAME_AS.keys():

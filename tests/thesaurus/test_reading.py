@@ -133,6 +133,8 @@ def test_a_spreadsheet(tmp_path):
         ("a.rdf", XML[:-10], "cut short"),
         ("a.csv", "Car,Auto\nBus,Coach\n", "Name the columns"),
         ("a.csv", "id,term\n1,Law, Roman\n", "line 2 has more than 2 cells"),
+        ("a.csv", "id,term,\n1,Law,Roman,\n2,Oil,\n", "line 2 has more than 2 cells"),
+        ("a.csv", "id,term,synonyms\n1,Law, Roman,\n2,Oil,\n", "line 2 has more than 3 cells"),
         ("a.json", '{"terms": ["Car"]}', "it is JSON"),
         ("a.txt.gz", gzip.compress(b"Car\n" * 99)[:-9], "cannot be read"),
     ],
