@@ -1,5 +1,6 @@
 """A web page's title and prose, by the standard library, so that a plain install serves HTML."""
 
+import re
 import sys
 from html.parser import HTMLParser
 from typing import NamedTuple
@@ -12,6 +13,8 @@ _BLOCKS = frozenset(
 _CONTAINERS = _NOT_PROSE | {"main", "pre", "title", "h1", "header", "div", "section"}
 _BREAK = "\0"
 _MOST_MEMORY = 200 * 2**20
+_NO_CHARACTER = re.compile(r"&#[0-9]{40,};?")
+"""The parser raises at a number too long for `int`."""
 
 
 class _Piece(NamedTuple):
@@ -64,7 +67,7 @@ class _Page(HTMLParser):
 
 def title_and_text(markup: str) -> tuple[str, str]:
     """The first h1 or else the title, and the paragraphs of `main` or else of the whole page."""
-    page = _Page()
+    page, markup = _Page(), _NO_CHARACTER.sub("\ufffd", markup)
     # A last tag brings out the last text. `close` would too, but in time quadratic in stray "<".
     page.feed(markup.replace(_BREAK, "").removeprefix("\ufeff") + "<p>")
     shown = [piece for piece in page.pieces if "title" not in piece.within]

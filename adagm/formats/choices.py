@@ -1,5 +1,6 @@
 """Saying which columns a file is read from, as its first records show."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from adagm.formats.records import Columns, Record
@@ -29,15 +30,15 @@ def _roles(columns: Columns) -> Iterator[tuple[str, str | None]]:
 
 def _unread_prose(records: Sequence[Record]) -> str | None:
     """The field that most records fill with sentences, unlike authors, addresses or references."""
-    names = [
+    names = Counter(
         name
         for record in records
         if record.columns and not record.columns.texts
         for name, value in record.fields.items()
         if isinstance(value, str) and name not in record.columns and _is_prose(value)
-    ]
-    best = max(dict.fromkeys(names), key=names.count, default=None)
-    return best if best and 2 * names.count(best) >= len(records) else None
+    )
+    best = max(names, key=names.__getitem__, default=None)
+    return best if best and 2 * names[best] >= len(records) else None
 
 
 def _is_prose(text: str) -> bool:

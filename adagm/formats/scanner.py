@@ -16,6 +16,8 @@ DECODER = json.JSONDecoder(strict=False)
 ERRORS = (ValueError, RecursionError)
 
 _BLOCK = 1 << 16
+_WINDOW = 1 << 14
+"""What `json` sees at first, since each of its errors counts all the lines before it."""
 _LONGEST_TOKEN = 16
 """A number, constant or escape that ends this near the end of the buffer may go on."""
 _SPACE = re.compile(r"[\s\ufeff]*")
@@ -55,16 +57,19 @@ class Scanner:
     def value(self) -> object:
         if not self.peek():
             raise ValueError("the file is cut short")
+        size = _WINDOW
         while True:
+            text = self._text[self._at : self._at + size]
+            size = 4 * max(len(text), _WINDOW)
             try:
-                value, end = DECODER.raw_decode(self._text, self._at)
+                value, end = DECODER.raw_decode(text)
             except json.JSONDecodeError as error:
-                is_cut = self._is_near_end(error.pos) or error.msg.startswith("Unterminated")
-                if not (is_cut and self._read()):
+                is_cut = _is_near_end(error.pos, text) or error.msg.startswith("Unterminated")
+                if not (is_cut and self._goes_on(text)):
                     raise
             else:
-                if not (self._is_near_end(end) and self._read()):
-                    self._move(end)
+                if not (_is_near_end(end, text) and self._goes_on(text)):
+                    self._move(self._at + end)
                     return value
 
     def skip_to(self, wanted: Callable[[dict[str, object]], bool]) -> tuple[int, object] | None:
@@ -87,8 +92,8 @@ class Scanner:
                     self._at, self._skipped_all = len(self._text), True
                     return None
 
-    def _is_near_end(self, position: int) -> bool:
-        return len(self._text) - position < _LONGEST_TOKEN
+    def _goes_on(self, text: str) -> bool:
+        return self._at + len(text) < len(self._text) or self._read()
 
     def _read(self) -> bool:
         held = len(self._text) - self._at
@@ -101,6 +106,10 @@ class Scanner:
     def _move(self, to: int) -> None:
         self.line += self._text.count("\n", self._at, to)
         self._at = to
+
+
+def _is_near_end(position: int, text: str) -> bool:
+    return len(text) - position < _LONGEST_TOKEN
 
 
 def cause(error: Exception) -> InputError:

@@ -23,7 +23,7 @@ Element = etree._Element
 _BLOCK = 1 << 16
 _PREFIX = re.compile(r"[<\s]((?!xml)[a-zA-Z][\w-]*+):[a-zA-Z]", re.ASCII)
 _QUALIFIED = re.compile(r":[a-zA-Z]")
-_IRREGULAR = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(?:#?\w++;)?")
+_IRREGULAR = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(?:#?\w{1,40};)?")
 """Entities from a DTD, references to characters that XML may forbid, and bare ampersands."""
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 """XML forbids them, but EndNote writes whatever was pasted into it."""

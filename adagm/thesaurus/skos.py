@@ -1,12 +1,14 @@
 """SKOS and SKOS-XL. The parser is given text alone, and follows no import, link or entity."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from itertools import accumulate
 from pathlib import Path
 
 from pyoxigraph import Literal, RdfFormat, parse
 
 from adagm.errors import InputError
+from adagm.formats.limits import check_expansion
 from adagm.formats.records import Layout
 from adagm.formats.streams import open_text
 from adagm.thesaurus.concepts import Kind
@@ -26,6 +28,14 @@ _NO_CONCEPTS = {
 }
 _DECLARATION = re.compile(r"\A[\s\ufeff]*(?:<\?xml\b.*?\?>)?")
 _NO_BASE = "file:///"
+_ENTITY = re.compile(r"<!ENTITY[\s%]*+([^\s<]++)([^<]*+)")
+_REFERENCE = re.compile(r"&([^\s&;]++);")
+_XML_LEVELS = re.compile(
+    r"(?P<open><(?![/!?]))|(?P<close></|/>)|<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)", re.DOTALL
+)
+_TURTLE_LEVELS = re.compile(r"(?P<open><<\()|(?P<close>\)>>)")
+_DEEPEST = 256
+_LONGEST_URI = _LONGEST_NOTE = 2000
 
 
 def read_skos(path: Path, layout: Layout, is_xml: bool) -> list[Entry]:
@@ -39,6 +49,9 @@ def read_skos(path: Path, layout: Layout, is_xml: bool) -> list[Entry]:
         and not re.search(r"</(?:\w+:)?RDF\s*>", text)
     ):
         raise InputError("not valid RDF/XML: it is cut short")
+    _check_depth(text, _XML_LEVELS if is_xml else _TURTLE_LEVELS)
+    if is_xml:
+        _check_entities(text)
     graph = _Graph()
     try:
         for triple in parse(text, syntax, base_iri=_NO_BASE, lenient=True):
@@ -48,6 +61,26 @@ def read_skos(path: Path, layout: Layout, is_xml: bool) -> list[Entry]:
     if entries := graph.concepts():
         return entries
     raise InputError("it holds no skos:Concept")
+
+
+def _check_depth(text: str, levels: re.Pattern[str]) -> None:
+    """Deep elements slow the parser down, and deep triples overflow its stack."""
+    steps = ((m.lastgroup == "open") - (m.lastgroup == "close") for m in levels.finditer(text))
+    if max(accumulate(steps), default=0) > _DEEPEST:
+        raise InputError(f"it is nested deeper than the limit of {_DEEPEST} levels")
+
+
+def _check_entities(text: str) -> None:
+    """The parser expands those that the file defines, without a limit."""
+    sizes: Counter[str] = Counter()
+
+    def added(source: str) -> int:
+        return sum(sizes[found[1]] for found in _REFERENCE.finditer(source))
+
+    for name, value in _ENTITY.findall(text):
+        sizes[name] += len(value) + added(value)
+        check_expansion(len(text), sizes[name])
+    check_expansion(len(text), added(text))
 
 
 class _Graph:
@@ -94,7 +127,8 @@ class _Graph:
         elif predicate == f"{_SKOS}notation":
             self._entries[subject].notation = self._entries[subject].notation or text.value
         elif predicate in (f"{_SKOS}definition", f"{_SKOS}scopeNote"):
-            self._entries[subject].note += f" {text.value}"
+            entry = self._entries[subject]
+            entry.note = f"{entry.note} {text.value}"[:_LONGEST_NOTE]
         elif predicate == f"{_OWL}deprecated":
             self._entries[subject].deprecated = text.value.strip().lower() in ("true", "1")
 
@@ -120,4 +154,6 @@ class _Graph:
 
 def _name(node: object) -> str:
     """A URI that is relative, in a file that has no base, stays as it is written."""
-    return str(node).strip("<>").removeprefix(_NO_BASE)
+    if len(name := str(node)) > _LONGEST_URI:
+        raise InputError(f"{name[:40]}... is longer than the limit of {_LONGEST_URI:,} characters")
+    return name.strip("<>").removeprefix(_NO_BASE)

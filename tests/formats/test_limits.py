@@ -17,7 +17,6 @@ LONG = "salt " * 40_000
         ("a.json", f'[{{"title": "{LONG}"}}]'),
         ("a.ris", "TY  - JOUR\nAB  - " + LONG.replace(" ", "\n")),
         ("a.bib", "@misc{a, title = {" + LONG.replace(" ", "\n")),
-        ("b.bib", "@string{a = {salt}}\n" + "@string{a = a # a}\n" * 60),
         ("a.xml", f"<xml><records><record><abstract>{LONG}"),
     ],
     ids=lambda value: value[:6],

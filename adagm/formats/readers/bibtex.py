@@ -31,6 +31,7 @@ _DOLLARS = re.compile(
     re.VERBOSE,
 )
 """A formula hugs its dollars, as in Pandoc, or has TeX's marks. Any other dollar is a price's."""
+_MOST_FILLED_IN = 10_000
 _PROSE = ("title", "abstract", "keywords", "author_keywords")
 
 for noisy in ("bibtexparser", "pylatexenc"):  # their failures become bad records here
@@ -92,7 +93,8 @@ def _expanded(value: str, strings: Mapping[str, str]) -> str:
         part[1:-1] if part[:1] + part[-1:] in ("{}", '""') else strings.get(part.lower(), part)
         for part in parts
     ]
-    check_length(sum(map(len, texts)), "a value with its @strings filled in")
+    if sum(map(len, texts)) > len(value) + _MOST_FILLED_IN:
+        raise InputError(f"@strings add more than the limit of {_MOST_FILLED_IN:,} characters")
     return "".join(texts)
 
 

@@ -18,7 +18,6 @@ _SENTENCE_END = re.compile(r"[。！？]|[.!]$")
 
 
 def read(path: Path, name: str, layout: Layout) -> Iterator[Record | BadRecord]:
-    csv.field_size_limit(max(csv.field_size_limit(), limits.LONGEST_RECORD))
     lines = read_lines(path, layout)
     head = list(islice(lines, ROWS_ABOVE_HEADER))
     yield from read_rows(split_rows(chain(head, lines), _delimiter(head, layout)), name, layout)
@@ -50,14 +49,18 @@ def _delimiter(lines: Sequence[str], layout: Layout) -> str:
 
 def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
     """A stray quote spoils its own line alone: the lines that it swallowed are read again."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.LONGEST_RECORD))
     fresh = enumerate(lines, 1)
     again: deque[tuple[int, str]] = deque()
     taken: list[tuple[int, str]] = []
+    dead_end = 0  # a quote that is open before this line fares as the last one did
 
     def supply() -> Iterator[str]:
         while line := (again.popleft() if again else next(fresh, None)):
             taken.append(line)
             yield line[1]
+            if line[0] < dead_end:
+                return
 
     while True:
         taken.clear()
@@ -74,6 +77,7 @@ def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
         tabs = {line.count("\t") for _, line in taken}
         unquoted = delimiter == "\t" and bool(rest) and len(tabs) == 1 and tabs != {0}
         if unquoted or problem:
+            dead_end = max(dead_end, taken[-1][0])
             again.extendleft(reversed(rest))
             del taken[1:]
             if delimiter == "\t":

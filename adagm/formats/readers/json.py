@@ -89,24 +89,20 @@ def _object(
 ) -> Generator[Found, None, dict[str, object] | None]:
     """Yields the records that an object wraps. If it wraps none, returns its own fields."""
     fields: dict[str, object] = {}
+    own: dict[str, object] = {}  # its first title and its first text
     titles: list[Found] = []
     wraps = False
     for _ in scanner.members("{", "}"):
         key = str(scanner.value())
         scanner.expect(":")
         opening, is_wrapper = scanner.peek(), plain(key) in _WRAPPERS
-        if (
-            opening == "{"
-            and is_wrapper
-            and depth < _DEEPEST_WRAPPER
-            and not _roles(fields, layout)
-        ):
+        if opening == "{" and is_wrapper and depth < _DEEPEST_WRAPPER and not own:
             fields[key] = yield from _object(scanner, layout, depth + 1)
             wraps |= fields[key] is None
         elif opening == "[" and (is_wrapper or not (depth or _is_part(key, layout))):
             elements = _elements(scanner, layout)
             listed = list(islice(elements, _SAMPLE))
-            if _are_records([value for _, value in listed], fields, is_wrapper, layout):
+            if _are_records([value for _, value in listed], own, is_wrapper, layout):
                 wraps = True
                 yield from chain(listed, elements)
             else:
@@ -116,6 +112,8 @@ def _object(
                 titles += listed if listed and _roles(listed[0][1], layout) else []
         else:
             fields[key] = scanner.value()
+        if key in fields and _roles(own | {key: None}, layout) > _roles(own, layout):
+            own[key] = None
     if titles and not wraps and not names_role(fields, "text", layout):
         wraps = True
         yield from titles

@@ -9,7 +9,7 @@ import yaml
 from markdown_it import MarkdownIt
 
 from adagm.formats.fields import make_record
-from adagm.formats.limits import too_deep
+from adagm.formats.limits import check_expansion, too_deep
 from adagm.formats.readers.html import title_and_text
 from adagm.formats.records import Layout, Record
 from adagm.formats.streams import read_whole
@@ -25,6 +25,8 @@ def read(path: Path, name: str, layout: Layout) -> Iterator[Record]:
         source = source[front.end() :]
     heading, text = title_and_text(MarkdownIt().enable("table").render(source))
     known = {key: value for key, value in stated.items() if key in _KNOWN and _is_flat(value)}
+    aliased = (part for value in known.values() if isinstance(value, list) for part in value)
+    check_expansion(path.stat().st_size, sum(map(len, aliased)))
     record = make_record(name, {"title": ""} | known, Layout())
     assert isinstance(record, Record)
     title = record.title.strip() or heading

@@ -8,8 +8,8 @@ from zipfile import is_zipfile
 from python_calamine import CalamineWorkbook, SheetTypeEnum
 
 from adagm.errors import InputError
-from adagm.formats.limits import check_archive
 from adagm.formats.records import BadRecord, Layout, Record
+from adagm.formats.sheet_limits import check_sheets
 from adagm.formats.streams import open_seekable
 from adagm.formats.tables import ROWS_ABOVE_HEADER, Row, find_header, read_rows
 
@@ -22,7 +22,7 @@ def read(path: Path, name: str, layout: Layout) -> Iterator[Record | BadRecord]:
 def open_workbook(path: Path) -> CalamineWorkbook:
     with open_seekable(path) as file:
         if is_zipfile(file):
-            check_archive(file)
+            check_sheets(file)
         file.seek(0)
         return CalamineWorkbook.from_filelike(file)
 
@@ -33,6 +33,8 @@ def sheet_names(book: CalamineWorkbook) -> list[str]:
 
 def _sheet(book: CalamineWorkbook, layout: Layout) -> str:
     names = sheet_names(book)
+    if not names:
+        raise InputError("the workbook has no sheet of cells")
     if layout.sheet and layout.sheet not in names:
         raise InputError(f"no sheet '{layout.sheet}' among {names}")
     if layout.sheet or len(names) == 1:
