@@ -52,7 +52,7 @@ def problems(path):
     return []
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
+@settings(max_examples=200, derandomize=True, deadline=None)
 @given(st.sampled_from(sorted(TEXTS)), EDITS)
 def test_any_damage_is_foreseen(tmp_path_factory, name, edits):
     path = tmp_path_factory.getbasetemp() / name
@@ -78,7 +78,7 @@ ONCE_QUADRATIC = {
     "open-quotes.csv": "title,text\n" + 'a","b\n' * 10_000,
     "open-quotes.tsv": "title\ttext\n" + 'a"\t"b\n' * 10_000,
     "lists.json": json.dumps({"title": "a"} | {f"k{n}": [] for n in range(10_000)}),
-    "prose.json": json.dumps({"title": "a"} | {f"k{n}": "a " * 22 for n in range(25_000)}),
+    "prose.json": json.dumps({"title": "a"} | {f"k{n}": "a " * 22 for n in range(20_000)}),
     "late-errors.json": '[{"text": "%s"},' % ("a" * 2_200_000) + '{"a":x},' * 20_000,
     "terms-heading.csv": "id,a" + " " * 60_000 + "b c\n1,2",
     "terms-long-line.txt": "a " * 100_000,

@@ -108,6 +108,11 @@ def test_quotes_in_unquoted_tsv_join_no_rows(tmp_path):
     assert [record.id for record in read(tmp_path / "a.tsv")] == ["1", "2", "3"]
 
 
+def test_a_line_break_in_the_middle_cell_of_quoted_tsv(save):
+    path = save("a.tsv", 'id\ttitle\ttext\n1\t"Salt\nmarshes"\tWet.\n')
+    assert rows(path) == [("1", "Salt\nmarshes", "Wet.", None)]
+
+
 def test_xlsx(tmp_path):
     book, path = openpyxl.Workbook(), tmp_path / "a.xlsx"
     book.active.append(["Notes for the reader"])

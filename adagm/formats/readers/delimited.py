@@ -53,6 +53,7 @@ def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
     fresh = enumerate(lines, 1)
     again: deque[tuple[int, str]] = deque()
     taken: list[tuple[int, str]] = []
+    width = 0  # of the row before
     dead_end = 0  # a quote that is open before this line fares as the last one did
 
     def supply() -> Iterator[str]:
@@ -76,6 +77,8 @@ def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
         # each have the tabs of a whole row are rows, whatever quotes they hold.
         tabs = {line.count("\t") for _, line in taken}
         unquoted = delimiter == "\t" and bool(rest) and len(tabs) == 1 and tabs != {0}
+        if unquoted and len(cells) == width != text.count("\t") + 1:
+            unquoted = False  # a line break in a quoted cell halves its row
         if unquoted or problem:
             dead_end = max(dead_end, taken[-1][0])
             again.extendleft(reversed(rest))
@@ -84,6 +87,7 @@ def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
                 cells, problem = text.rstrip("\n").split("\t"), None
             elif text.count('"') % 2 == 0:  # as in: 7,"Smart" cities,2020
                 cells, problem = next(csv.reader([text], delimiter=delimiter)), None
+        width = len(cells) or width
         source = [line for _, line in taken]
         yield Row(number, cells, problem, _spaced(source, delimiter) if cells else ())
 
