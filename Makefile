@@ -1,10 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e
+AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo -E env "PATH=$$PATH:/usr/sbin")
+VARIANT ?= cpu
 
-.PHONY: serve test lint snapshots model test-gpu benchmark
+.PHONY: serve test lint image image-build snapshots model test-gpu benchmark
 
-serve: .venv/.base
+serve: .venv/.files
 	$(BIN)/adagm serve
 
 test: lint
@@ -15,6 +17,13 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Builds the image with no engine or registry, and tests it. See docs/operations.md.
+image: image-build .venv/.dev
+	$(AS_ROOT) unshare --net $(BIN)/python -B -m pytest -q -p no:cacheprovider tests/image/$(VARIANT).py
+
+image-build:
+	$(AS_ROOT) $(PYTHON) -B -m tests.image.build $(VARIANT)
 
 snapshots: .venv/.dev
 	$(BIN)/pytest -q tests/pipeline/test_snapshots.py --renew-snapshots
@@ -35,10 +44,6 @@ benchmark: .venv/.benchmark
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv
-
-.venv/.base: pyproject.toml constraints.txt | .venv/pyvenv.cfg
-	$(INSTALL) .
-	@touch $@
 
 .venv/.%: pyproject.toml constraints.txt | .venv/pyvenv.cfg
 	$(INSTALL) '.[$*]'

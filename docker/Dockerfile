@@ -1,6 +1,7 @@
 FROM python:3.11.13-slim-bookworm AS build
-# "[cuda]" brings the CUDA and cuDNN libraries as wheels; the host supplies only the driver.
-ARG EXTRAS="[cuda]"
+# "cuda" brings the CUDA and cuDNN libraries as wheels; the host supplies only the driver.
+# "files" lets the page open PDFs, Word files and spreadsheets.
+ARG EXTRAS="[cuda,files]"
 WORKDIR /app
 COPY pyproject.toml constraints.txt docker/constraints-cuda.txt README.md LICENSE source/
 COPY adagm source/adagm

@@ -3,7 +3,7 @@ services:
   adagm:
     build:
       args:
-        EXTRAS: ""
+        EXTRAS: "[files]"
     image: adagm:0.1.0-cpu
     environment:
       ADAGM_DEVICE: cpu

@@ -1,20 +1,14 @@
-"""Docker and Kubernetes, as far as they can be checked with no engine or cluster."""
+"""The files for Compose, Kubernetes and GitHub Actions. `make image` tests the image itself."""
 
 import json
-import os
-import shutil
 import subprocess
-from fnmatch import fnmatch
 from pathlib import Path
 
-import httpx
 import kubernetes_validate
 import pytest
 import yaml
 
-from benchmarks.server import serving
 from service.settings import Settings
-from tests.corpus import ABSTRACT
 
 ROOT = Path(__file__).parents[2]
 MANIFESTS = {
@@ -58,57 +52,11 @@ def test_compose_files(program, overlay, device):
     assert all(Path(volume["source"]).exists() for volume in volumes if volume["type"] == "bind")
 
 
-def test_the_dockerfiles_commands_work_on_the_files_that_it_copies(tmp_path):
-    lines = (ROOT / "docker/Dockerfile").read_text().splitlines()
-    steps = [line.split(maxsplit=1) for line in lines if line and not line.startswith("#")]
-    allowed = [
-        line[1:] for line in (ROOT / ".dockerignore").read_text().split() if line.startswith("!")
-    ]
-    for *sources, target in (
-        rest.split() for kind, rest in steps if kind == "COPY" and "--from" not in rest
-    ):
-        for source in sources:
-            assert any(fnmatch(source, pattern) for pattern in allowed)
-            if (ROOT / source).is_dir():
-                shutil.copytree(
-                    ROOT / source, tmp_path / target, ignore=shutil.ignore_patterns("__pycache__")
-                )
-            else:
-                (tmp_path / target).mkdir(exist_ok=True)
-                shutil.copy(ROOT / source, tmp_path / target)
-    last = dict(steps)
-    python = (shutil.which("python") and "python") or "python3"
-    subprocess.run(
-        last["RUN"].replace("python", python, 1),
-        shell=True,
-        cwd=tmp_path,
-        env=os.environ | {"EXTRAS": ""},
-        check=True,
-    )
-    shutil.rmtree(tmp_path / "source")  # the last stage takes the environment alone
-    assert not list(tmp_path.glob("venv/lib/*/site-packages/torch"))
-    assert not last["USER"].startswith(("0", "root"))
-
-    with serving(
-        command=json.loads(last["ENTRYPOINT"]) + json.loads(last["CMD"]), cwd=tmp_path
-    ) as server:
-        assert httpx.post(f"{server.url}/keyphrases", json={"text": ABSTRACT}).json()["keyphrases"]
-        check = json.loads(last["HEALTHCHECK"].partition("CMD")[2])
-        assert (
-            subprocess.run(
-                check, cwd=tmp_path, env=os.environ | {"ADAGM_PORT": str(server.port)}
-            ).returncode
-            == 0
-        )
-    for command, extra in (
-        (["train", "--out", "run"], "train"),
-        (["predict", str(ROOT / "README.md")], "files"),
-    ):
-        refusal = subprocess.run(
-            ["venv/bin/adagm", *command], cwd=tmp_path, capture_output=True, text=True
-        )
-        assert f"pip install '.[{extra}]'" in refusal.stderr
-    shutil.rmtree(tmp_path / "venv")
+def test_actionlint_accepts_the_workflow(program):
+    workflow = ROOT / ".github/workflows/test.yml"
+    assert subprocess.run([program("actionlint"), workflow], cwd=ROOT).returncode == 0
+    steps = yaml.safe_load(workflow.read_text())["jobs"]["test"]["steps"]
+    assert steps[-1]["run"] == "make test"
 
 
 @pytest.mark.parametrize("name", ["deployment", "service", "autoscaler"])
