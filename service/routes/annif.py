@@ -1,9 +1,10 @@
 """Annif's REST API, in which each loaded thesaurus is a project."""
 
 import base64
+import re
 from contextlib import suppress
 from typing import Any
-from urllib.parse import parse_qsl, quote
+from urllib.parse import quote, unquote_to_bytes
 
 from fastapi import FastAPI
 from pydantic import BaseModel, Field
@@ -21,6 +22,8 @@ from service.tagging import batch_items, tag_many
 
 _FORM = "application/x-www-form-urlencoded"
 _MOST_FORM_FIELDS = 64
+_STRETCH = re.compile(rb".{1,65536}[^%]*", re.DOTALL)
+"""Ends before an escape. Unquoting megabytes at once takes 80 times their size."""
 
 
 class Annif(Dialect):
@@ -110,13 +113,17 @@ def _project(state: State, name: str) -> dict[str, Any]:
 
 
 def _form_fields(body: bytes) -> dict[str, str]:
+    if body.count(b"&") >= _MOST_FORM_FIELDS:
+        raise Refusal("invalid_request", f"the form has over {_MOST_FORM_FIELDS} fields")
+    fields = (field.partition(b"=") for field in body.replace(b"+", b" ").split(b"&"))
     try:
-        pairs = parse_qsl(body.decode(), True, errors="strict", max_num_fields=_MOST_FORM_FIELDS)
+        return {_unquoted(name): _unquoted(value) for name, _, value in fields}
     except UnicodeError:
         raise Refusal("unreadable_body", "the form is not in UTF-8") from None
-    except ValueError:
-        raise Refusal("invalid_request", f"the form has over {_MOST_FORM_FIELDS} fields") from None
-    return dict(pairs)
+
+
+def _unquoted(quoted: bytes) -> str:
+    return b"".join(map(unquote_to_bytes, _STRETCH.findall(quoted))).decode()
 
 
 def _document(fields: object) -> _Document:
