@@ -9,7 +9,7 @@ services:
     build:
       context: .
       dockerfile: docker/Dockerfile
-    image: adagm:0.1.0
+    image: adagm:0.2.0
     pull_policy: build
     environment:
       ADAGM_DEVICE: cuda

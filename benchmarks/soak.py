@@ -20,7 +20,13 @@ from benchmarks.rivals import read_documents
 from benchmarks.server import Server, serving
 
 _CLIENTS = 8
-_OPTIONS = [{}, {"thesaurus": "a"}, {"style": "tags"}, {"top_k": 20}, {"decoder": "bsdar"}]
+_OPTIONS: list[dict[str, object]] = [
+    {},
+    {"thesaurus": "a"},
+    {"style": "tags"},
+    {"top_k": 20},
+    {"decoder": "bsdar"},
+]
 _BAD = [
     post_bytes("/keyphrases", '{"text": '),
     post_bytes("/keyphrases", '{"text": " "}'),

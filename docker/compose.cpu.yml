@@ -4,7 +4,7 @@ services:
     build:
       args:
         EXTRAS: "[files]"
-    image: adagm:0.1.0-cpu
+    image: adagm:0.2.0-cpu
     environment:
       ADAGM_DEVICE: cpu
     deploy: !reset null

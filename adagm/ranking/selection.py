@@ -30,7 +30,8 @@ _MAIN_SUBJECTS = 3
 _WHOLE_SHARE, _NAME_SHARE = 0.6, 0.03
 """A fragment gives its place to a phrase, or a name, that scores this share of its own score."""
 _BARE_WORD_SHARE = 0.2
-"""The same for one word of a default answer, such as the "bread" of "banana bread"."""
+"""The same for one word of a default answer, such as the "bread" of "banana bread". It is divided
+by the number of places, since each repetition shows that the words belong together."""
 _ARTICLES = ("a", "an", "the")
 
 
@@ -189,7 +190,7 @@ class _Listing:
     def _gives_way(self, phrase: Phrase, mentions: Sequence[Mention]) -> bool:
         """To a good longer phrase that it only ever stands in, or to the name that it shortens."""
         is_bare = self._wanted.own_cuts and len(phrase.first.words) == 1
-        share = _BARE_WORD_SHARE if is_bare else _WHOLE_SHARE
+        share = _BARE_WORD_SHARE / len(mentions) if is_bare else _WHOLE_SHARE
         for whole in self.phrases:
             if whole.score < _NAME_SHARE * phrase.score:
                 break

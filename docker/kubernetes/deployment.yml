@@ -19,7 +19,7 @@ spec:
       terminationGracePeriodSeconds: 50 # more than the drain delay, body time and deadline together
       containers:
         - name: adagm
-          image: adagm:0.1.0 # as pushed to your registry
+          image: adagm:0.2.0 # as pushed to your registry
           env:
             - {name: ADAGM_DEVICE, value: cuda}
             - {name: ADAGM_DRAIN_SECONDS, value: "5"} # until the Service has stopped routing here

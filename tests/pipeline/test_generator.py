@@ -125,9 +125,8 @@ def test_excluding_the_default_answer_brings_up_the_next_phrase(generator):
 
 def test_min_and_max_words(generator):
     def sizes(**options):
-        return {
-            len(p.text.split()) for p in generator.generate(ABSTRACT, top_k=8, **options).keyphrases
-        }
+        phrases = generator.generate(ABSTRACT, top_k=8, **options).keyphrases
+        return {len(phrase.text.replace("-", " ").split()) for phrase in phrases}
 
     assert sizes(max_words=1) == {1}
     assert sizes(min_words=3, max_words=3) == {3}

@@ -35,6 +35,7 @@ def test_a_worked_example():
             "present_f1@M": 0.25,
             "absent_f1@5": 2 * 0.1 * 0.5 / 0.6,
             "absent_f1@M": 2 * 0.25 * 0.5 / 0.75,
+            "all_f1@M": 2 * (1 / 4) * (1 / 3) / (1 / 4 + 1 / 3),
             "phrases": 2,
             "count_mae": 1,
             "dup_ratio": 1 / 6 / 2,
