@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from statistics import median
 from typing import NamedTuple
 
-from adagm.pipeline.plan import Plan
+from adagm.pipeline.plan import WIDENED_WINDOWS, Plan
 from adagm.pipeline.scheduler import Request
 from adagm.pipeline.work import expected_tokens
 from adagm.results import Document
+from adagm.text.windows import MAX_TOKENS
 from service.problems import Refusal
 from service.settings import Settings
 
@@ -29,10 +30,11 @@ class Charge(NamedTuple):
     def of(cls, documents: Sequence[Document], plan: Plan, turn_tokens: int) -> "Charge":
         chars = sum(max(len(each.title) + len(each.text), _LEAST_CHARS) for each in documents)
         listed = sum(map(len, plan.options.exclude + plan.options.stop_words))
-        tokens, keying = sum(map(expected_tokens, documents)), listed // 5
+        sizes, keying = list(map(expected_tokens, documents)), listed // 5
+        tokens, early = sum(sizes), sum(min(size, WIDENED_WINDOWS * MAX_TOKENS) for size in sizes)
         return cls(
-            round(chars * plan.cost) + listed,
-            round(tokens * plan.cost) + keying,
+            round(chars * plan.nominal_cost) + listed,
+            round(early * plan.cost + (tokens - early) * plan.narrowed.cost) + keying,
             round(min(tokens, turn_tokens) * plan.cost) + keying,
         )
 

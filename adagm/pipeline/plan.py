@@ -1,8 +1,8 @@
 """A request's options, settled against a bundle's defaults."""
 
 import math
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -19,9 +19,11 @@ _USUAL_YIELD = 5
 _MORE_BEAMS = {3: 0, 15: 24, 50: 78, MAX_PHRASES: MAX_BEAMS}
 """For a list up to each length, one more search, with this many beams beyond the bundle's."""
 _MORE_BEAMS_FOR_RARE = {5: 78, MAX_PHRASES: MAX_BEAMS}
+WIDENED_WINDOWS = 8
+"""Later windows get only the first search. So long a document has candidates enough."""
 _LOWEST_FLOOR = 1e-6
 """Ranked answers do not pursue a phrase that is less likely than alpha, or than this."""
-_ROW_COSTS = {"sibling": 1.5, "bsdar": 4, "greedy": 60}
+_ROW_COSTS = {"sibling": 1.6, "bsdar": 4, "greedy": 60}
 """The work for each of `beam_size`, beside 1 for the batched beam searches."""
 
 
@@ -38,10 +40,8 @@ class Plan:
     def make(cls, options: Options, manifest: Manifest, thesauri: Collection[str] = ()) -> Self:
         _check(options, manifest)
         _check_thesaurus(options, thesauri)
-        asked = _phrases_asked(options, manifest.cuts)
-        if manifest.text_version == 1:  # one search, as wide as the list calls for
-            per_phrase = {"all": 1, "present": 2, "absent": 4}[options.include]
-            widths = {MAX_PHRASES: 2 * max(asked * per_phrase - _USUAL_YIELD, 0)}
+        if manifest.text_version == 1:
+            widths = {MAX_PHRASES: _more_beams_at_once(options, manifest.cuts)}
         elif (
             options.raw
             or options.beam_size
@@ -52,7 +52,8 @@ class Plan:
         else:  # few of a narrow search's phrases are absent, or long
             narrow = options.include != "absent" and options.min_words == 1
             widths = _MORE_BEAMS if narrow else _MORE_BEAMS_FOR_RARE
-            last = next(places for places in widths if places >= min(asked, MAX_PHRASES))
+            asked = min(_phrases_asked(options, manifest.cuts), MAX_PHRASES)
+            last = next(places for places in widths if places >= asked)
             widths = {
                 n if n < last else MAX_PHRASES: more for n, more in widths.items() if n <= last
             }
@@ -71,15 +72,28 @@ class Plan:
 
     @cached_property
     def cost(self) -> float:
-        """The work for a character, relative to default options. The encoder's share is fixed."""
-        usual, rows = self.manifest.decoders["adaptive"], 0.0
-        for search in self.searches.values():
-            rows += search.beam_size * (
-                1 if search.alpha >= (usual.alpha or 0) else search.max_words / 3
-            )
-        return max(
-            1.0, 0.7 + 0.3 * rows * _ROW_COSTS.get(self.options.decoder, 1) / usual.beam_size
+        """The work for a token, relative to default options."""
+        return self._cost_of(self.searches.values())
+
+    @cached_property
+    def nominal_cost(self) -> float:
+        """As if the list took one search. Size limits count this, whatever the text version."""
+        more = _more_beams_at_once(self.options, self.manifest.cuts)
+        return self._cost_of([_search(self.options, self.manifest, more)])
+
+    @cached_property
+    def narrowed(self) -> Self:
+        """For the windows after `WIDENED_WINDOWS`."""
+        return replace(self, searches={MAX_PHRASES: next(iter(self.searches.values()))})
+
+    def _cost_of(self, searches: Iterable[Search]) -> float:
+        """The share of the text work and the encoder is fixed."""
+        usual, row = self.manifest.decoders["adaptive"], _ROW_COSTS.get(self.options.decoder, 1)
+        rows = sum(
+            search.beam_size * (1 if search.alpha >= (usual.alpha or 0) else search.max_words / 3)
+            for search in searches
         )
+        return max(1.0, 0.8 + 0.2 * rows * row / usual.beam_size)
 
     def wanted(self, analyser: Analyser) -> Wanted:
         """Lazy, so that a service tokenises nothing before it has admitted the request."""
@@ -140,6 +154,12 @@ def _check_thesaurus(options: Options, loaded: Collection[str]) -> None:
         raise OptionError(f"thesaurus: there is none of that name; {known}")
     if options.raw:
         raise OptionError("thesaurus: a raw list is the decoder's own, and has no subjects")
+
+
+def _more_beams_at_once(options: Options, cuts: Cuts) -> int:
+    """For one search that is as wide as the list calls for."""
+    per_phrase = {"all": 1, "present": 2, "absent": 4}[options.include]
+    return 2 * max(_phrases_asked(options, cuts) * per_phrase - _USUAL_YIELD, 0)
 
 
 def _phrases_asked(options: Options, cuts: Cuts) -> int:

@@ -17,7 +17,7 @@ from adagm.errors import DocumentError
 from adagm.options import Options
 from adagm.pipeline import raw, stages
 from adagm.pipeline.model import Model
-from adagm.pipeline.plan import Plan
+from adagm.pipeline.plan import WIDENED_WINDOWS, Plan
 from adagm.pipeline.work import LEAST_TOKENS
 from adagm.ranking.ranker import Candidates
 from adagm.results import Document, Metrics, Result
@@ -61,6 +61,7 @@ class _Progress:
 class _Work(NamedTuple):
     window: Window
     place: int
+    plan: Plan
     document: _Progress
 
 
@@ -123,7 +124,7 @@ class Scheduler:
             for document in request._unfinished:
                 documents.append(document)
                 for item in self._take(document, 1 if document.plan.options.raw else most, request):
-                    taken += max(item.window.length, LEAST_TOKENS) * document.plan.cost
+                    taken += max(item.window.length, LEAST_TOKENS) * item.plan.cost
                     work += [item] * any(word.is_content for word in item.window.tokens.words)
                 if taken >= share:
                     break
@@ -133,11 +134,11 @@ class Scheduler:
 
     def _batches(self, work: Iterable[_Work]) -> Iterator[list[_Work]]:
         device, batch, tokens, beams = self.model.device, list[_Work](), 0, 0
-        for item in sorted(work, key=lambda item: (item.document.plan.way, item.window.length)):
-            plan, length = item.document.plan, item.window.length
+        for item in sorted(work, key=lambda item: (item.plan.way, item.window.length)):
+            plan, length = item.plan, item.window.length
             row = max(length, _TOKENS_PER_BEAM * max(beams, plan.beams))
             if batch and (
-                plan.way != batch[0].document.plan.way
+                plan.way != batch[0].plan.way
                 or (len(batch) + 1) * row > device.batch_tokens
                 or len(batch) * length - tokens > device.padding_tokens
             ):
@@ -150,7 +151,7 @@ class Scheduler:
 
     def _run(self, batch: Sequence[_Work]) -> None:
         model, windows = self.model, [item.window for item in batch]
-        plans = [item.document.plan for item in batch]
+        plans = [item.plan for item in batch]
         styles = [plan.options.style for plan in plans]
         try:
             sources = stages.prepare(model, windows, styles)
@@ -162,10 +163,11 @@ class Scheduler:
         except Exception as error:
             return self._split(batch, error)
         report = BatchReport(len(batch), len(batch) * windows[-1].length, seconds)
-        for (_, place, document), widest, *candidates in zip(
+        for (_, place, _, document), widest, *candidates in zip(
             batch, decoded[-1], *ranked, strict=True
         ):
-            document.ranked[place] = candidates
+            skipped = len(document.plan.searches) - len(candidates)
+            document.ranked[place] = candidates + candidates[:1] * skipped
             document.batches.add(report)
             document.width = max(document.width, widest.width)
             document.steps = max(document.steps, widest.steps)
@@ -223,8 +225,11 @@ class Scheduler:
                 self._open(progress)
             while most and (window := progress.upcoming):
                 progress.upcoming, most = next(progress.windows, None), most - 1
-                progress.ranked.append([Candidates(window)] * len(progress.plan.searches))
-                yield _Work(window, len(progress.ranked) - 1, progress)
+                place, plan = len(progress.ranked), progress.plan
+                progress.ranked.append([Candidates(window)] * len(plan.searches))
+                yield _Work(
+                    window, place, plan if place < WIDENED_WINDOWS else plan.narrowed, progress
+                )
         except Exception as error:
             progress.outcome = error
 

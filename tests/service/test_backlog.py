@@ -84,3 +84,20 @@ def test_what_is_removed_leaves_nothing_behind(texts):
     for admitted in [add(backlog, text) for text in texts]:
         backlog.remove(*admitted)
     assert backlog.wait == backlog.chars == 0
+
+
+@pytest.mark.parametrize(
+    ("texts", "options"),
+    [
+        ([BOOK], {"top_k": 10}),
+        ([SHORT] * 256, {"top_k": 60}),
+        ([SHORT] * 256, {"include": "absent"}),
+        ([BOOK[:550_000]], {"decoder": "sibling"}),
+    ],
+    ids=["book", "long lists", "absent", "sibling"],
+)
+def test_what_release_0_1_0_admitted_still_fits(texts, options):
+    documents, plan = list(map(Document, texts)), Plan.make(Options(**options), PLAN.manifest)
+    backlog = Backlog(Settings())
+    backlog.add(Request(documents, plan), charge := Charge.of(documents, plan, 640))
+    assert backlog.chars == charge.chars > sum(map(len, texts))
