@@ -1,8 +1,9 @@
 """How long the admitted work will take at the measured speed, and so whether more may join it."""
 
+from bisect import bisect
 from collections import deque
 from collections.abc import Sequence
-from statistics import median
+from itertools import accumulate
 from typing import NamedTuple
 
 from adagm.pipeline.plan import WIDENED_WINDOWS, Plan
@@ -42,15 +43,19 @@ class Charge(NamedTuple):
 class Backlog:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._paces = deque([_FIRST_PACE] * _TURNS_TIMED, _TURNS_TIMED)
+        self._turns = deque([(_FIRST_PACE, float(MAX_TOKENS))] * _TURNS_TIMED, _TURNS_TIMED)
         self._pace = _FIRST_PACE
         self._long: dict[Request, Charge] = {}
         self._round = self.chars = 0
 
     def time(self, work: float, seconds: float) -> None:
-        """Learn from a turn. The median forgets a single pause at once."""
-        self._paces.append(seconds / work)
-        self._pace = median(self._paces)
+        """Learn from a turn. The pace is the median by work, which forgets a single pause at once.
+
+        Small turns are slow for their size, and say little of how fast a full queue is served.
+        """
+        self._turns.append((seconds / work, work))
+        paces, works = zip(*sorted(self._turns), strict=True)
+        self._pace = paces[bisect([*accumulate(works)], sum(works) / 2)]
 
     @property
     def wait(self) -> float:

@@ -101,3 +101,11 @@ def test_what_release_0_1_0_admitted_still_fits(texts, options):
     backlog = Backlog(Settings())
     backlog.add(Request(documents, plan), charge := Charge.of(documents, plan, 640))
     assert backlog.chars == charge.chars > sum(map(len, texts))
+
+
+def test_small_slow_turns_between_full_ones_do_not_shrink_the_queue():
+    backlog = backlog_at(20_000)
+    for _ in range(5):
+        backlog.time(20_000, 1)
+        backlog.time(200, 0.05)
+    assert room_for(backlog, SHORT) == room_for(backlog_at(20_000), SHORT)
