@@ -4,9 +4,11 @@ The contestants take turns in short rounds, so that a noisy machine slows them a
 """
 
 import asyncio
+import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack
 from itertools import cycle
 from pathlib import Path
 from statistics import fmean, median, quantiles
@@ -61,26 +63,36 @@ def main(
     weights = Trained.from_bundle(Bundle.open(model)).model.to(loaded.device.kind)
     eager, yake = stages.in_eager_torch(loaded, weights), rivals.yake()
     flags = ["--device", loaded.device.kind, *(["--model", model] if model else [])]
+    flags += ["--max-wait-seconds", "10"]  # or the slowest server would refuse 64 clients
     print(f"{loaded.name} on {loaded.device.kind}; {len(documents)} documents of {file.name}")
 
     with (
         serving(*flags) as one,
         serving(*flags, "--workers", 2) as two,
         serving(*flags, "--batch-tokens", 1) as unbatched,
+        ExitStack() as stack,
     ):
+        alone, servers = (
+            {"service, 1 client": one},
+            {
+                "service, 2 workers": two,
+                "service, 1 worker": one,
+                "service, 1 worker, batching off": unbatched,
+            },
+        )
+        rival = {}
+        if against:
+            alone[f"{against.name}, 1 client"] = stack.enter_context(_serving_from(against, 1))
+            rival[f"{against.name}, 2 workers"] = stack.enter_context(_serving_from(against, 2))
         taggers = {
             "YAKE": yake,
             "library": _alone(loaded),
             "eager torch": _alone(eager),
             "KeyBERT": rivals.keybert(),
         }
-        _report_latency(taggers, one, sample)
-        servers = {
-            "service, 2 workers": two,
-            "service, 1 worker": one,
-            "service, 1 worker, batching off": unbatched,
-        }
-        _report_throughput(yake, {"library": loaded, "eager torch": eager}, servers, documents)
+        _report_latency(taggers, alone, sample)
+        models = {"library": loaded, "eager torch": eager}
+        _report_throughput(yake, models, rival | servers, documents)
         print(
             f"\nA worker: {one.memory_mb():.0f} MB resident after load; "
             f"ready {one.start_seconds:.1f} s after start"
@@ -91,6 +103,11 @@ def main(
     _report_decoders(loaded, sample[::_SLOW_SHARE])
     _report_floor(eager, sample)
     overhead.report(sample, model, against)
+
+
+def _serving_from(checkout: Path, workers: int) -> AbstractContextManager[Server]:
+    command = sys.executable, "-c", "from service.cli import serve; serve()"
+    return serving("--workers", workers, command=command, cwd=checkout)
 
 
 def _alone(model: Model, **given: object) -> Callable[[Document], object]:
@@ -115,13 +132,16 @@ def _load(server: Server, requests: Iterator[bytes], clients: int, seconds: floa
 
 
 def _report_latency(
-    taggers: dict[str, Callable[[Document], object]], server: Server, documents: Sequence[Document]
+    taggers: dict[str, Callable[[Document], object]],
+    servers: dict[str, Server],
+    documents: Sequence[Document],
 ) -> None:
     times: dict[str, list[float]] = defaultdict(list)
     for tagger in taggers.values():
         _timed(tagger, documents[-3:])
     for some in (documents[start::ROUNDS] for start in range(ROUNDS)):
-        times["service, 1 client"] += _load(server, map(request_bytes, some), 1, 60).latencies
+        for name, server in servers.items():
+            times[name] += _load(server, map(request_bytes, some), 1, 60).latencies
         for name, tagger in taggers.items():
             times[name] += _timed(
                 tagger, some if name in ("YAKE", "library") else some[::_SLOW_SHARE]
