@@ -3,6 +3,8 @@ BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo -E env "PATH=$$PATH:/usr/sbin")
 VARIANT ?= cpu
+# The tests start a hundred Pythons, which should not each compile the source.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: serve test lint image image-build snapshots model test-gpu benchmark
 

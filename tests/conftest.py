@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import httpx
@@ -9,6 +10,7 @@ from benchmarks.server import serving
 from tests.commands import adagm
 from tests.corpus import papers, write_lines
 
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests already run on every core
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 

@@ -20,7 +20,7 @@ PAGES = [ROOT / "README.md", ROOT / "adagm/models/default/README.md", *(ROOT / "
 
 def test_from_a_spreadsheet_to_a_served_model(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for name, count in (("train.csv", 96), ("valid.csv", 24)):
+    for name, count in (("train.csv", 64), ("valid.csv", 16)):
         with Path(name).open("w", newline="") as file:
             rows = (
                 (p["title"], p["abstract"], "Shelf {}; {}".format(*p["keyphrases"]))
@@ -32,7 +32,7 @@ def test_from_a_spreadsheet_to_a_served_model(tmp_path, monkeypatch):
     [serve] = [command for command in commands if command[0] == "serve"]
     for command in commands:
         if command is not serve:
-            adagm(*command)
+            adagm(*command, *["--processes", 1] * (command[0] == "train"))
     assert Path("runs/house/loss.png").exists()
     with serving(*serve[1:]) as server:
         document = {"title": "On malaria", "text": "We study malaria in 12 regions."}

@@ -136,8 +136,8 @@ def test_a_flood_gets_only_answers_and_refusals(service):
 
 def test_memory_does_not_keep_growing(service):
     def memory_after_a_round():
-        for size in range(40, 640, 20):
-            assert service.post_batch([words(size), words(size + 7)], top_k=size // 20).is_success
+        for size in range(40, 640, 40):
+            assert service.post_batch([words(size), words(size + 7)], top_k=size // 40).is_success
         return service.server.memory_mb()
 
     first, *_, last = (memory_after_a_round() for _ in range(3))

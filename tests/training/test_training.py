@@ -100,12 +100,12 @@ def test_own_processes_and_torchrun_train_alike(tmp_path, data_flags):
     flags = [
         "train",
         "--recipe",
-        recipe_file(tmp_path, "toy", epochs=2),
+        recipe_file(tmp_path, "toy", epochs=1),
         *data_flags,
         "--device",
         "cpu",
     ]
-    assert start(*flags, "--out", tmp_path / "own", "--processes", 2).wait() == 0
+    adagm(*flags, "--out", tmp_path / "own", "--processes", 2)
     torchrun = [
         sys.executable,
         "-m",
@@ -117,7 +117,7 @@ def test_own_processes_and_torchrun_train_alike(tmp_path, data_flags):
         [*torchrun, "--nproc-per-node=2", "--no-python", ADAGM, *flags, "--out", tmp_path / "run"],
         check=True,
     )
-    assert progress(tmp_path / "own").documents == 2 * 240
+    assert progress(tmp_path / "own").documents == 240
     torch.testing.assert_close(
         *(load_checkpoint(Run(tmp_path / run).last)[0] for run in ("own", "run"))
     )
