@@ -136,7 +136,7 @@ def test_a_spreadsheet(tmp_path):
         ("a.csv", "id,term,\n1,Law,Roman,\n2,Oil,\n", "line 2 has more than 2 cells"),
         ("a.csv", "id,term,synonyms\n1,Law, Roman,\n2,Oil,\n", "line 2 has more than 3 cells"),
         ("a.json", '{"terms": ["Car"]}', "it is JSON"),
-        ("a.txt.gz", gzip.compress(b"Car\n" * 99)[:-9], "cannot be read"),
+        ("a.txt.gz", gzip.compress(b"Car\n" * 99, mtime=0)[:-9], "cannot be read"),
     ],
 )
 def test_what_cannot_be_read_is_refused_with_its_cause(read, name, content, cause):
