@@ -13,7 +13,7 @@ from model_export.export import export
 from training.shipped import sources
 from training.start import Request, start
 
-_MINUTES = 78
+_MINUTES = 60
 
 
 @click.command()

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from adagm import KeyphraseGenerator
+from adagm.formats import notices
 from benchmarks.server import serving
 from tests.commands import adagm
 from tests.corpus import papers, write_lines
@@ -23,6 +24,12 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "device: runs on the device that --device names")
+
+
+@pytest.fixture(autouse=True)
+def _nothing_told_yet():
+    """A process gives each notice once, and tests share files."""
+    notices._told.clear()
 
 
 @pytest.fixture(scope="session")
