@@ -39,7 +39,8 @@ class Container:
                 until(lambda: buildah.poll() is not None or self.is_healthy())
                 assert buildah.poll() is None, "the service did not start"
                 inside = psutil.Process(buildah.pid).children(recursive=True)
-                yield buildah, next(each for each in inside if each.cmdline()[1:] == entry)
+                alike = [each for each in inside if each.cmdline()[1:] == entry]
+                yield buildah, alike[-1]  # buildah's helper, its parent, has the same arguments
             finally:
                 if buildah.poll() is None:
                     for process in psutil.Process(buildah.pid).children(recursive=True):
