@@ -198,8 +198,9 @@ class _Listing:
                 outer := whole.mentions(self._windows)
             ):
                 always = len(outer) == len(mentions) and whole.score >= share * phrase.score
-                if always or _is_full_name(outer, mentions[0]):
-                    return self._takes_place(self._by_key(whole)[0], phrase.score)
+                is_part = always or _is_full_name(outer, mentions[0])
+                if is_part and self._takes_place(self._by_key(whole)[0], phrase.score):
+                    return True
         return False
 
     def _takes_place(self, whole: Phrase, score: float) -> bool:
