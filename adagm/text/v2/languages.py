@@ -55,6 +55,12 @@ class Language:
         days = [date(2001, month, 1) for month in range(1, 13)]  # they fall on every weekday
         return frozenset(each.format({"day": day}).lower() for each in formats for day in days)
 
+    @cached_property
+    def numerals(self) -> frozenset[str]:
+        """The commonest numbers, in words."""
+        spell = MessageFormat("{n,spellout}", self.code).format
+        return frozenset(spell({"n": n}) for n in (*range(1, 20), *range(20, 101, 10), 1000))
+
 
 _ROMANCE, _NORDIC = "aeios", "aenrst"
 LANGUAGES = {

@@ -14,7 +14,7 @@ _CITATION_TOKENS = 8
 
 
 def is_term(language: Language, tokens: Tokens, start: int, end: int, listed: bool) -> bool:
-    """Version 1's test, and more: no date, filler, label, or cited author."""
+    """Version 1's test, and more: no date, filler, numeral, label, or cited author."""
     words = tokens.words
     first, last = words[start], words[end - 1]
     if not terms.is_term(tokens, start, end, listed, _is_bound):
@@ -24,7 +24,9 @@ def is_term(language: Language, tokens: Tokens, start: int, end: int, listed: bo
     if last.written.lower() in language.dates and (end - start == 1 or words[end - 2].is_stop):
         return False
     if end - start == 1:
-        if not listed and last.written.lower() in language.fillers and not last.written.isupper():
+        lower = last.written.lower()
+        says_little = lower in language.fillers or lower in language.numerals
+        if says_little and not listed and not last.written.isupper():
             return False
         if last.written.istitle() and _is_label(tokens, start):
             return False
