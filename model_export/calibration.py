@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from torch.nn import functional
 from tqdm import tqdm
 
-from adagm.bundle.manifest import Cuts
+from adagm.bundle.manifest import Cuts, SearchDefaults
 from adagm.bundle.phrasebook import Phrasebook
 from adagm.errors import InputError
 from adagm.formats.records import Record
@@ -37,6 +37,9 @@ _LIST_LENGTH = 1.4
 _LEAST_ABSENT_CUT = 0.05
 """Weaker guesses are too often off topic."""
 _LEAST_MERIT = 0.95
+_LONG_LIST = Options(top_k=15)
+_WIDENING_GAIN = 1.1
+"""A long list's search takes longer, so it becomes the default only for this multiple of F1."""
 _GROUP = 8
 _TOKENS = 400
 
@@ -57,6 +60,8 @@ class Sample(NamedTuple):
 class Calibration:
     ranker: Ranker
     cuts: Cuts
+    wider_search: SearchDefaults | None
+    """For labels so many that the default search proposes too few of them."""
     report: dict[str, Any]
 
 
@@ -68,25 +73,42 @@ def calibrate(model: Model, records: Sequence[Record]) -> Calibration:
             f"cannot calibrate: the model finds no label of the {len(usual)} documents given, "
             "or they are too few. Train for longer, or give more with --calibrate"
         )
-    wide = list(_samples(model, records, Options(top_k=15)))  # long lists must rank well too
-    wide += _samples(
-        _as_stranger(model), [r for r in records if r.language not in (None, "en")], Options()
-    )
-    scores: list[Floats] = [np.zeros(0, np.float32)] * len(usual)
-    for fold in range(_FOLDS):
-        others = [s for each in (usual, wide) for i, s in enumerate(each) if i % _FOLDS != fold]
-        ranker = fit_ranker(others, model.ranker)
-        scores[fold::_FOLDS] = [ranker.scores(sample.evidence) for sample in usual[fold::_FOLDS]]
-    scores = [each for each, sample in zip(scores, usual, strict=True) if sample.certainty == 1]
-    ranker, usual = fit_ranker(usual + wide, model.ranker), [s for s in usual if s.certainty == 1]
-    cuts = _fit_cuts(usual, scores, model.manifest.text_version)
+    wide = list(_samples(model, records, _LONG_LIST))  # long lists must rank well too
+    foreign = [record for record in records if record.language not in (None, "en")]
+    others = wide + list(_samples(_as_stranger(model), foreign, Options()))
+    blind = [
+        fit_ranker(
+            [s for each in (usual, others) for i, s in enumerate(each) if i % _FOLDS != fold],
+            model.ranker,
+        )
+        for fold in range(_FOLDS)
+    ]
+    (samples, scores), widened = _judged(usual, blind), _judged(wide, blind)
+    version, search = model.manifest.text_version, None
+    if version > 1 and _best_f1(*widened) > _WIDENING_GAIN * _best_f1(samples, scores):
+        samples, scores = widened
+        widest = Plan.make(_LONG_LIST, model.manifest).searches[MAX_PHRASES]
+        search = SearchDefaults(beam_size=widest.beam_size, alpha=round(widest.alpha, 6))
+    cuts = _fit_cuts(samples, scores, version)
     all_scores = np.concatenate(scores)
-    listed = np.concatenate([sample.listed for sample in usual])
-    present = np.concatenate([sample.present for sample in usual])
+    listed = np.concatenate([sample.listed for sample in samples])
+    present = np.concatenate([sample.present for sample in samples])
     answered = all_scores >= np.where(present, cuts.present, cuts.absent)
     error = calibration_error(all_scores[answered], listed[answered])
-    report = {"documents": len(usual), "expected_calibration_error": round(error, 4)}
-    return Calibration(ranker, cuts, report)
+    report = {"documents": len(samples), "expected_calibration_error": round(error, 4)}
+    return Calibration(fit_ranker(usual + others, model.ranker), cuts, search, report)
+
+
+def _judged(
+    samples: Sequence[Sample], blind: Sequence[Ranker]
+) -> tuple[list[Sample], list[Floats]]:
+    """Those that people labelled, with the scores of the ranker that was fitted without each."""
+    sure = [(s, blind[i % _FOLDS]) for i, s in enumerate(samples) if s.certainty == 1]
+    return [s for s, _ in sure], [ranker.scores(s.evidence) for s, ranker in sure]
+
+
+def _best_f1(samples: Sequence[Sample], scores: Sequence[Floats]) -> float:
+    return float(_curves(samples, scores, True)[0].max())
 
 
 def _as_stranger(model: Model) -> Model:

@@ -61,6 +61,8 @@ def export(source: Path, out: Path, records: Sequence[Record], name: str | None 
         code for code, count in counts.items() if count >= _MEASURED_SHARE * counts.total()
     )
     decoders = DECODERS | _NARROW if version > 1 else DECODERS
+    if before and not records:  # its cuts are for its own search
+        decoders = decoders | before.decoders
     manifest = Manifest(
         text_version=version,
         name=name or (before.name if before else f"adagm-{trained.recipe.name}"),
@@ -84,6 +86,8 @@ def export(source: Path, out: Path, records: Sequence[Record], name: str | None 
         if records or not before:
             fitted = calibrate(Model(manifest, trained.lexicon, ranker, network), records)
             ranker, manifest.cuts, manifest.calibration = fitted.ranker, fitted.cuts, fitted.report
+            if fitted.wider_search:
+                manifest.decoders |= dict.fromkeys(_NARROW, fitted.wider_search)
         trained.lexicon.save(folder)
         ranker.save(folder / bundle.RANKER)
         manifest.checksums = bundle.checksums(folder, bundle.files_of(manifest))

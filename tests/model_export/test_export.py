@@ -15,6 +15,8 @@ from model_export import export
 from model_export.parity import TOLERANCE, check_parity
 from model_export.step_graph import state_names
 from tests.commands import adagm
+from tests.corpus import write_lines
+from tests.texts import TEXTS
 from training.model import AdaGM
 from training.recipe import load_recipe
 from training.trained import Trained
@@ -64,6 +66,29 @@ def test_export_fails_when_the_graphs_are_off(toy_run, tmp_path, monkeypatch):
 def test_bundle_to_torch_to_bundle_changes_nothing(toy_bundle, tmp_path):
     adagm("export", toy_bundle, "--out", tmp_path)
     assert Bundle.open(tmp_path).manifest == Bundle.open(toy_bundle).manifest
+
+
+def test_only_labels_that_the_default_search_lacks_widen_it(generator, tmp_path):
+    documents = [each for each in TEXTS.values() if 300 < len(each.text) < 2000]
+
+    def lists(tagger, **options):
+        results = tagger.generate_many(documents, include="present", **options)
+        return [[phrase.text for phrase in result.keyphrases] for result in results]
+
+    def recalibrated(labels):
+        records = (
+            {"title": document.title, "text": document.text, "keyphrases": each}
+            for document, each in zip(documents, labels, strict=True)
+        )
+        file = write_lines(tmp_path / "valid.jsonl", records)
+        adagm("export", "default", "--calibrate", file, "--out", tmp_path / "b")
+        return Bundle.open(tmp_path / "b").manifest
+
+    assert recalibrated(lists(generator, top_k=3)).decoders == Bundle.open().manifest.decoders
+    widened = recalibrated(lists(generator, top_k=15))
+    assert sum(map(len, lists(KeyphraseGenerator(tmp_path / "b")))) > 10 * len(documents)
+    adagm("export", tmp_path / "b", "--out", tmp_path / "again")
+    assert Bundle.open(tmp_path / "again").manifest == widened
 
 
 def test_default_names_the_shipped_bundle_unless_it_is_a_folder(toy_bundle, tmp_path, monkeypatch):
