@@ -10,6 +10,7 @@ import numpy as np
 from safetensors import safe_open
 from safetensors.numpy import load_file, save
 
+from adagm.arithmetic import by_rows
 from adagm.bundle.phrasebook import Phrasebook
 from adagm.ranking.candidates import Candidate
 from adagm.ranking.evidence import COLUMNS, gather_evidence
@@ -53,7 +54,7 @@ class Ranker:
 
     def scores(self, evidence: Floats) -> Floats:
         w = self.weights
-        hidden = np.tanh(evidence @ w["hidden_weight"] + w["hidden_bias"])
+        hidden = np.tanh(by_rows(evidence, w["hidden_weight"]) + w["hidden_bias"])
         logits = hidden @ w["output_weight"] + evidence @ w["direct_weight"] + w["output_bias"]
         scores: Floats = np.exp(-np.logaddexp(0, -logits))  # the logistic, without overflow
         return scores

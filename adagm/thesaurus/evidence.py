@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from adagm.arithmetic import by_rows
 from adagm.ranking.mentions import Mention
 from adagm.text.features import Floats
 from adagm.thesaurus.arrays import Numbers, Rows, best
@@ -72,7 +73,7 @@ def gather_evidence(
         vectors = meanings[concepts]
         scores = np.sqrt([each.score for each in passage.proposals[:_PHRASES_COMPARED]])
         columns |= zip(("like_text", "like_lead", "like_phrases"), gist @ vectors.T, strict=True)
-        columns["like_a_phrase"] = ((vectors @ phrases.T) ** 3 * scores).max(1, initial=0)
+        columns["like_a_phrase"] = (by_rows(vectors, phrases.T) ** 3 * scores).max(1, initial=0)
         if catalogue:
             usual = unit((recalled.votes @ meanings[recalled.subjects]).astype(np.float32))
             columns["like_the_usual"] = vectors @ usual

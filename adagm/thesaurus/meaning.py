@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
 
+from adagm.arithmetic import by_rows
 from adagm.bundle.manifest import WEIGHTS, Bundle
 from adagm.bundle.pieces import Pieces
 from adagm.text.features import Floats
@@ -82,11 +83,11 @@ class Meanings:
 
     def near(self, queries: Floats, count: int) -> Rows:
         """About the `count` nearest concepts to each query."""
-        ranks = np.argsort(-queries @ self.centres.T).argsort()
+        ranks = np.argsort(-by_rows(queries, self.centres.T)).argsort()
         order = ranks.min(0).argsort(kind="stable")
         chosen = order[: self.members.sizes(order).cumsum().searchsorted(_SEARCHED) + 1]
         concepts = self.members.items[self.members.places(chosen)[0]]
-        likeness = queries @ self.vectors[concepts].astype(np.float32).T
+        likeness = by_rows(queries, self.vectors[concepts].astype(np.float32).T)
         nearest: Rows = concepts[np.concatenate([best(row, count) for row in likeness])]
         return nearest
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from adagm.arithmetic import by_rows
 from adagm.text.features import Floats
 from adagm.thesaurus.arrays import Numbers, Strings
 
@@ -79,7 +80,7 @@ class Scorer:
 
     def logits(self, columns: Columns) -> Numbers:
         values = np.array([columns[name] for name in self.columns.tolist()], np.float32).T
-        hidden = np.maximum(values @ self.hidden_weight + self.hidden_bias, 0)
+        hidden = np.maximum(by_rows(values, self.hidden_weight) + self.hidden_bias, 0)
         logits: Numbers = hidden @ self.output_weight + values @ self.direct_weight + self.bias
         return logits
 
