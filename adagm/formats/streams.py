@@ -33,6 +33,8 @@ _BLOCK = 1 << 16
 
 
 def open_bytes(path: Path) -> IO[bytes]:
+    if path.is_fifo():  # readers start over after a first look, and would miss the start
+        raise InputError("a pipe can be read only once: save it as a file")
     with path.open("rb") as file:
         start = file.read(8)
     for signature, unpack in _UNPACKERS.items():

@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import lzma
+import os
 
 import openpyxl
 import pytest
@@ -11,7 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from matplotlib.figure import Figure
 
-from adagm.formats.records import BadRecord
+from adagm.formats.reading import find_files
+from adagm.formats.records import BadRecord, Layout
 from tests.formats.files import read, rows
 
 ROWS = [
@@ -228,6 +230,16 @@ def test_a_damaged_archive_gives_the_records_before_the_damage(save, damage):
     *sound, problem = read(save("a.jsonl.gz", gzip.compress(lines.encode())[:-8] + damage))
     assert [record.id for record in sound] == list(range(400))
     assert "cannot be read" in problem.problem
+
+
+def test_a_pipe_is_refused_and_not_read_in_part(tmp_path):
+    reader, writer = os.pipe()
+    os.write(writer, b"The first line.\n" * 1000)
+    os.close(writer)
+    (tmp_path / "piped.txt").symlink_to(f"/dev/fd/{reader}")
+    [refusal] = find_files([tmp_path / "piped.txt"], Layout())[0].records()
+    os.close(reader)
+    assert "a pipe can be read only once" in str(refusal)
 
 
 def test_a_bad_row_spoils_only_itself(tmp_path):
