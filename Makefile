@@ -11,8 +11,9 @@ unexport PYTHONDONTWRITEBYTECODE
 serve: .venv/.files
 	$(BIN)/adagm serve
 
+# Three processes keep two cores busy, since many tests wait for a server.
 test: lint
-	$(BIN)/pytest -q -n 2 --dist loadfile
+	$(BIN)/pytest -q -n 3 --dist loadfile
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
