@@ -10,11 +10,11 @@ import numpy as np
 from safetensors import safe_open
 from safetensors.numpy import load_file, save
 
-from adagm.arithmetic import by_rows
 from adagm.bundle.phrasebook import Phrasebook
 from adagm.ranking.candidates import Candidate
 from adagm.ranking.evidence import COLUMNS, gather_evidence
 from adagm.results import Style
+from adagm.runtime.arithmetic import by_rows
 from adagm.text.features import Floats
 from adagm.text.windows import Window
 

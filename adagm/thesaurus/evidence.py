@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adagm.arithmetic import by_rows
 from adagm.ranking.mentions import Mention
+from adagm.runtime.arithmetic import by_rows
 from adagm.text.features import Floats
 from adagm.thesaurus.arrays import Numbers, Rows, best
 from adagm.thesaurus.catalogue import Lesson, weighted_stems

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
 
-from adagm.arithmetic import by_rows
 from adagm.bundle.manifest import WEIGHTS, Bundle
 from adagm.bundle.pieces import Pieces
+from adagm.runtime.arithmetic import by_rows
 from adagm.text.features import Floats
 from adagm.text.tokens import Word
 from adagm.thesaurus.arrays import Lists, Rows, best

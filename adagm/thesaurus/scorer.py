@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from adagm.arithmetic import by_rows
+from adagm.runtime.arithmetic import by_rows
 from adagm.text.features import Floats
 from adagm.thesaurus.arrays import Numbers, Strings
 
