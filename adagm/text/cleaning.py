@@ -62,8 +62,12 @@ class Cleaned(NamedTuple):
 
 
 class Cleaner:
-    def __init__(self, no_endings: Iterable[str] | None) -> None:
-        """After a hyphen and a space, `no_endings` start a new word. With None, any word does."""
+    def __init__(self, no_endings: Iterable[str] | None, spelling: str = "(?!)") -> None:
+        """After a hyphen and a space, `no_endings` start a new word. With None, any word does.
+
+        What matches `spelling` is no damage in this language.
+        """
+        self._spelling = re.compile(spelling)
         words = r"\w+" if no_endings is None else "|".join(sorted(no_endings))
         self._new_word = re.compile(rf" (?i:{words})\b")
 
@@ -79,6 +83,8 @@ class Cleaner:
         for suspect in _SUSPECT.finditer(text):
             start = suspect.start() - ("\u0300" <= suspect[0] <= "\u036f")
             if start < position or not (match := _DAMAGE.match(text, start)):
+                continue
+            if self._spelling.match(text, start):
                 continue
             if match.lastgroup == "hyphen" and self._new_word.match(text, start + 1):
                 repaired, end = "-", start + 1

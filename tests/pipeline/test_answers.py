@@ -266,3 +266,10 @@ def test_a_title_alone_is_a_document(generator):
     found = texts(generator, "", title="Glaciology")
     assert found[0] == "Glaciology"
     assert len(found) <= 2
+
+
+def test_a_korean_noun_is_one_phrase_whatever_its_particle(generator):
+    text = "서울시는 전기버스를 더 들인다고 밝혔다. 전기버스는 미세먼지를 줄인다."
+    found = {phrase.text: phrase for phrase in generator.generate(text, top_k=10).keyphrases}
+    assert [text[span.start : span.end] for span in found["전기버스"].spans] == ["전기버스"] * 2
+    assert not [phrase for phrase in found if phrase.endswith(("는", "를", "밝혔다"))]

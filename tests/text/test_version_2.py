@@ -23,6 +23,10 @@ from tests.text.test_text import messy, written
         ("hi", "भूजल प्रदूषण है।", "भूजल प्रदूषण है ."),
         ("ja", "センサーで海岸侵食を見る。", "センサー で 海岸 侵食 を 見 る ."),
         ("zh", "研究城市地下水污染.5G网络", "研究 城市 地下水 污染 . 5G 网络"),
+        ("ko", "전문가들은 AI가 물가를 낮춘다고", "전문가 들은 AI 가 물가 를 낮춘다고"),
+        ("ko", "민주주의 전문가, 고속도로 가을", "민주주의 전문가 , 고속도로 가을"),
+        ("tr", "İzmir'de deprem", "İzmir ' de deprem"),
+        ("fa", "نیروگاه\u200cهای \u200cآبی", "نیروگاه\u200cهای آبی"),
         ("th", "ชายฝั่งทะเล", "ชายฝั่ง ทะเล"),
     ],
 )
@@ -43,6 +47,7 @@ def test_tokens(language, text, tokens):
         ("de", "Wärmepumpe|Wärmepumpen"),
         ("es", "universidad pública|universidades públicas"),
         ("fr", "réseau social|réseaux sociaux"),
+        ("fa", "نیروگاه|نیروگاه\u200cها|نیروگاهها"),
         ("ru", "вечная мерзлота|вечной мерзлоты"),
     ],
 )
@@ -90,7 +95,9 @@ def test_terms(text, is_term):
     assert analyser.is_term(tokens, *place, False) == is_term
 
 
-@given(st.sampled_from(["en", "fr", "ja"]), messy, st.text("日本語のテストकिा่ไทย l'é。\n"))
+@given(
+    st.sampled_from(["en", "fr", "ja", "ko"]), messy, st.text("버스를日本語のテストकिा่ไทย l'é。\n")
+)
 def test_tokens_stand_in_order_where_their_text_is(language, damaged, scripts):
     analyser = analyser_for(2, language)
     tokens = analyser.tokenise(damaged + scripts)
@@ -102,6 +109,12 @@ def test_tokens_stand_in_order_where_their_text_is(language, damaged, scripts):
     tokens = analyser.tokenise(scripts)
     for word, start, end in zip(tokens.words, tokens.starts, tokens.ends, strict=True):
         assert not word.is_word or scripts[start:end] == word.written
+
+
+def test_a_turkish_name_is_a_term_and_its_ending_is_not():
+    analyser = analyser_for(2, "tr")
+    tokens = analyser.tokenise("Türkiye'nin")
+    assert [analyser.is_term(tokens, index, index + 1, False) for index in (0, 2)] == [True, False]
 
 
 def test_later_windows_repeat_the_title_without_owning_it():

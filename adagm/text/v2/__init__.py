@@ -14,6 +14,7 @@ from adagm.text.v2.splitting import Splitter, line_ends
 from adagm.text.v2.words import Morphology, analyse
 
 _LONG_WORD = re.compile(r"[A-ZÀ-ӿ]{5}")
+_HALF_SPACE = "(?<=[\u0620-\u06d3])\u200c[\u0620-\u06d3]"
 
 
 class Version2(Analyser):
@@ -28,7 +29,7 @@ class Version2(Analyser):
         self._shouted = WordCache(partial(analyse, morphology, True)).__getitem__
         self.stop_words, self.fillers = self.data.stop_words, self.data.fillers
         self._splitter = Splitter(self.data)
-        self._cleaner = Cleaner(NO_ENDINGS if language == ENGLISH else None)
+        self._cleaner = Cleaner(NO_ENDINGS if language == ENGLISH else None, _HALF_SPACE)
 
     def tokenise(self, text: str, offset: int = 0, is_compound: IsCompound | None = None) -> Tokens:
         cleaned = self._cleaner.clean(text, offset, is_compound)

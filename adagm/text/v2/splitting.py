@@ -7,10 +7,12 @@ from itertools import pairwise
 
 from icu4py.breakers import WordBreaker
 
+from adagm.text.v2 import korean
 from adagm.text.v2.languages import Language
 from adagm.text.v2.words import ADDRESS
 
 _MARKS = "".join(c for c in map(chr, range(0x300, 0x1E00)) if unicodedata.category(c)[0] == "M")
+_MARKS += "\u200c"  # the half space of Persian
 _UNSPACED = (
     "\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3々\u3400-\u9fff"  # Thai, Lao, Burmese, Khmer, Han
 )
@@ -21,7 +23,7 @@ _AFTER_TITLE = "|".join(rf"(?<=\b{title})" for title in _TITLES.split("|"))
 _TOKEN = rf"""(?![ ])(
       [a-zA-Z]{{1,47}}+(?=[ ][^'])                 # most words, without trying all that follows
     | (?=[!-~]{{1,64}}?[/@.]\S){ADDRESS}
-    | (?i:%s)(?='\w)                               # the article of l'eau
+    | %s                                           # the article of l'eau, or one of `_NOUNS`
     | (?:\d{{1,16}}(?:\.\d{{1,16}}){{1,8}}{_LETTER}{{0,16}}   # 2.0, 802.11n
         |{_LETTER}{{1,48}}(?:[{_MARKS}]{{1,4}}{_LETTER}{{0,16}}){{0,16}}  # vowel signs are no \w
         |(?<![^\s(])\.[A-Za-z]{{2,12}}\b           # .NET
@@ -42,6 +44,8 @@ _TOKEN = rf"""(?![ ])(
         |(?:%s)'\w                                 # l'eau
       )\S
     )"""
+_NOUNS = {"ko": korean.NOUN, "tr": rf"{_LETTER}{{2,48}}+(?='\w)"}
+"""Without the ending that is written on to them, as in "İzmir'de"."""
 _HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _FOREIGN_STOPS = re.compile("[。｡।॥۔։؟、،؛«»„「」『』]")
 _PLAIN_STOPS = dict(zip("。｡।॥۔։؟、،؛«»„「」『』", '......?,,;"""""""', strict=True))
@@ -52,9 +56,9 @@ class Splitter:
     def __init__(self, language: Language) -> None:
         elisions = language.elisions.split()
         after = "|".join(rf"(?<=\b(?i:{elision}))" for elision in elisions)
-        self._token = re.compile(
-            _TOKEN % ("|".join(elisions) or "(?!)", after or "(?!)"), re.VERBOSE
-        )
+        article = rf"(?i:{'|'.join(elisions) or '(?!)'})(?='\w)"
+        head = _NOUNS.get(language.code, article)
+        self._token = re.compile(_TOKEN % (head, after or "(?!)"), re.VERBOSE)
 
     def split(self, text: str) -> list[str]:
         """Gap, token, gap, ..., token, gap. Punctuation comes back in its ASCII form."""

@@ -21,6 +21,8 @@ def is_term(language: Language, tokens: Tokens, start: int, end: int, listed: bo
         # Lists of stop words have some nouns, such as the Russian for "peace".
         excused = listed and language.code != ENGLISH and (first.is_stop or last.is_stop)
         return excused and end - start > 1 and _stands_free(tokens, start, end)
+    if language.code == "tr" and _is_ending(tokens, start):
+        return False
     if last.written.lower() in language.dates and (end - start == 1 or words[end - 2].is_stop):
         return False
     if end - start == 1:
@@ -48,6 +50,12 @@ def _is_bound(tokens: Tokens, index: int) -> bool:
 def _stands_free(tokens: Tokens, start: int, end: int) -> bool:
     whole = all(word.is_word for word in tokens.words[start:end])
     return whole and not (_is_bound(tokens, start) or _is_bound(tokens, end))
+
+
+def _is_ending(tokens: Tokens, index: int) -> bool:
+    """As the "nin" of "Türkiye'nin"."""
+    is_joined = index > 1 and not any(tokens.gaps[index - 1 : index + 1])
+    return is_joined and tokens.words[index - 1].written == "'"
 
 
 def _is_label(tokens: Tokens, index: int) -> bool:

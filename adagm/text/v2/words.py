@@ -16,6 +16,7 @@ from breame.spelling import get_american_spelling
 
 from adagm.text.tokens import POSSESSIVE, Word
 from adagm.text.v1.words import porter, subword_buckets
+from adagm.text.v2 import korean
 from adagm.text.v2.languages import ENGLISH, Language
 
 ADDRESS = r"""(?:(?:https?|ftp)://|www\.|[\w.+-]{1,64}+@[\w-]++\.|(?:[a-z\d-]{1,40}+\.){1,4}(?:com|org|
@@ -51,7 +52,8 @@ def analyse(language: "Morphology", shouted: bool, token: str) -> Word:
     cased = POSSESSIVE.sub("", token) if is_word and "'" in token else token
     lower = cased.lower() if cased.isascii() else unicodedata.normalize("NFKC", cased).lower()
     case = 0 if shouted or cased.islower() else _case(cased)
-    form, stem, key = language.fold(lower.replace(" ", "").replace("i\u0307", "i") or token)
+    plain = lower.replace(" ", "").replace("\u200c", "").replace("i\u0307", "i")
+    form, stem, key = language.fold(plain or token)
     if (
         cased[-1:] in "sS" and len(cased) > 2 and cased[:-1].isupper() and case
     ):  # LLMs is a plural, and AIDS is not
@@ -79,6 +81,8 @@ class Morphology:
         self._stemmer = Stemmer.Stemmer(language.stemmer, 0) if language.stemmer else None
 
     def is_stop(self, lower: str) -> bool:
+        if self._language.code == "ko" and korean.is_ending_or_verb(lower):
+            return True
         return lower in self._language.stop_words or bool(_HIRAGANA.fullmatch(lower))
 
     def fold(self, lower: str) -> tuple[str, str, str]:
