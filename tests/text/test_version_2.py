@@ -117,6 +117,15 @@ def test_a_turkish_name_is_a_term_and_its_ending_is_not():
     assert [analyser.is_term(tokens, index, index + 1, False) for index in (0, 2)] == [True, False]
 
 
+def test_a_korean_noun_that_ends_like_a_particle_is_not_halved():
+    analyser = analyser_for(2, "ko")
+    tokens = analyser.tokenise("고양이 사료를 고양이가")
+    terms = [
+        w.written for i, w in enumerate(tokens.words) if analyser.is_term(tokens, i, i + 1, False)
+    ]
+    assert terms == ["사료", "고양이"]
+
+
 def test_later_windows_repeat_the_title_without_owning_it():
     windows = list(read_windows(analyser_for(2), "Bees", "Bees make honey here. " * 400))
     assert [window.echo for window in windows[:3]] == [0, 2, 2]

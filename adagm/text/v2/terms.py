@@ -23,6 +23,8 @@ def is_term(language: Language, tokens: Tokens, start: int, end: int, listed: bo
         return excused and end - start > 1 and _stands_free(tokens, start, end)
     if language.code == "tr" and _is_ending(tokens, start):
         return False
+    if language.code == "ko" and _is_cut_short(tokens, end):
+        return False
     if last.written.lower() in language.dates and (end - start == 1 or words[end - 2].is_stop):
         return False
     if end - start == 1:
@@ -56,6 +58,14 @@ def _is_ending(tokens: Tokens, index: int) -> bool:
     """As the "nin" of "Türkiye'nin"."""
     is_joined = index > 1 and not any(tokens.gaps[index - 1 : index + 1])
     return is_joined and tokens.words[index - 1].written == "'"
+
+
+def _is_cut_short(tokens: Tokens, end: int) -> bool:
+    """What passed for a particle belongs to the noun, since elsewhere a particle follows it."""
+    if end == len(tokens) or tokens.gaps[end]:
+        return False
+    whole = tokens.words[end - 1].written + tokens.words[end].written
+    return any(word.written == whole for word in tokens.words)
 
 
 def _is_label(tokens: Tokens, index: int) -> bool:
