@@ -87,7 +87,8 @@ class Meanings:
         order = ranks.min(0).argsort(kind="stable")
         chosen = order[: self.members.sizes(order).cumsum().searchsorted(_SEARCHED) + 1]
         concepts = self.members.items[self.members.places(chosen)[0]]
-        likeness = by_rows(queries, self.vectors[concepts].astype(np.float32).T)
+        # Pair by pair: with large clusters, even one query's product would wake BLAS's threads.
+        likeness = np.vecdot(queries[:, None], self.vectors[concepts].astype(np.float32))
         nearest: Rows = concepts[np.concatenate([best(row, count) for row in likeness])]
         return nearest
 
