@@ -14,7 +14,7 @@ from adagm.bundle.phrasebook import Phrasebook
 from adagm.ranking.candidates import Candidate
 from adagm.ranking.evidence import COLUMNS, gather_evidence
 from adagm.results import Style
-from adagm.runtime.arithmetic import by_rows
+from adagm.runtime.arithmetic import by_rows, chances
 from adagm.text.features import Floats
 from adagm.text.windows import Window
 
@@ -56,8 +56,7 @@ class Ranker:
         w = self.weights
         hidden = np.tanh(by_rows(evidence, w["hidden_weight"]) + w["hidden_bias"])
         logits = hidden @ w["output_weight"] + evidence @ w["direct_weight"] + w["output_bias"]
-        scores: Floats = np.exp(-np.logaddexp(0, -logits))  # the logistic, without overflow
-        return scores
+        return chances(logits)
 
     def save(self, path: Path) -> None:
         path.write_bytes(save(dict(self.weights), {"columns": " ".join(COLUMNS)}))

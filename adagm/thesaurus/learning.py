@@ -15,12 +15,13 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
 from adagm.errors import InputError
+from adagm.runtime.arithmetic import chances
 from adagm.text.features import Floats
 from adagm.thesaurus.arrays import Strings
 from adagm.thesaurus.catalogue import Catalogue
 from adagm.thesaurus.evidence import lesson_of
 from adagm.thesaurus.passage import Passage
-from adagm.thesaurus.scorer import Scorer, chances, with_context
+from adagm.thesaurus.scorer import Scorer, with_context
 from adagm.thesaurus.subjects import Thesaurus
 
 FEWEST_RECORDS = 20

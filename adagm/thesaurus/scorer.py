@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from adagm.runtime.arithmetic import by_rows
+from adagm.runtime.arithmetic import by_rows, chances
 from adagm.text.features import Floats
 from adagm.thesaurus.arrays import Numbers, Strings
 
@@ -83,8 +83,3 @@ class Scorer:
         hidden = np.maximum(by_rows(values, self.hidden_weight) + self.hidden_bias, 0)
         logits: Numbers = hidden @ self.output_weight + values @ self.direct_weight + self.bias
         return logits
-
-
-def chances(logits: Numbers) -> Numbers:
-    values: Numbers = np.exp(-np.logaddexp(0, -logits))  # the logistic, without overflow
-    return values

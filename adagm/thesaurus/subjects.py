@@ -11,6 +11,7 @@ from adagm.options import MAX_PHRASES
 from adagm.ranking.mentions import spans_of
 from adagm.ranking.ranker import Candidates
 from adagm.results import Subject
+from adagm.runtime.arithmetic import chances
 from adagm.thesaurus.arrays import Numbers
 from adagm.thesaurus.concepts import ANY_LANGUAGE
 from adagm.thesaurus.evidence import Evidence, gather_evidence
@@ -20,7 +21,7 @@ from adagm.thesaurus.labels import LabelTable
 from adagm.thesaurus.matching import Matching
 from adagm.thesaurus.meaning import Embedder
 from adagm.thesaurus.passage import Passage
-from adagm.thesaurus.scorer import chances, untrained_cut, untrained_scores, with_context
+from adagm.thesaurus.scorer import untrained_cut, untrained_scores, with_context
 
 _FEW_CONCEPTS = 1000
 """Up to this many are quickly read again in a document's language, if theirs was only a guess."""

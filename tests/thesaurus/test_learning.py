@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from adagm.runtime.arithmetic import chances
 from adagm.thesaurus.learning import fit_scorer
-from adagm.thesaurus.scorer import chances
 
 
 @pytest.mark.parametrize(("rows", "has_network"), [(3000, False), (15000, True)])
