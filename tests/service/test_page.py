@@ -2,6 +2,7 @@
 
 import csv
 import re
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -50,6 +51,18 @@ def page(tab, server, request):
     tab.remove_listener("request", watch)
     tab.remove_listener("pageerror", note)
     assert not trouble
+
+
+@pytest.fixture
+def intercept(page):
+    """Routes the page's batch requests to a handler.
+
+    Chromium can let a request slip past the first route that a loaded page is given, so one is in
+    place before the page loads.
+    """
+    page.route(BATCH, lambda route: route.continue_())
+    page.reload()
+    return partial(page.route, BATCH)
 
 
 def text_box(page):
@@ -216,13 +229,13 @@ def test_dropped_files_become_a_collection(page):
     expect(page.locator("#marked-text")).to_have_text(TITLE)
 
 
-def test_an_old_result_never_passes_for_the_new_one(page):
+def test_an_old_result_never_passes_for_the_new_one(page, intercept):
     submit(page, ABSTRACT)
     settled(page)
     text_box(page).fill(TITLE)
     settled(page, "stale")
     held = []
-    page.route(BATCH, lambda route: held.append(route))
+    intercept(lambda route: held.append(route))
     with page.expect_request(BATCH):
         page.keyboard.press("Control+Enter")
     says(page, "Finding")
@@ -246,7 +259,7 @@ def test_back_and_the_example_lose_nothing(page, server):
     expect(page.get_by_label("Language")).to_have_value("en")
 
 
-def test_each_mishap_gets_a_sentence(page):
+def test_each_mishap_gets_a_sentence(page, intercept):
     for text, words in ((" ", "The text is blank"), ("? ! ?", "No keyphrases were found")):
         submit(page, text)
         says(page, words)
@@ -255,7 +268,7 @@ def test_each_mishap_gets_a_sentence(page):
         (lambda route: route.fulfill(status=502, body="<h1>Bad Gateway</h1>"), "(HTTP 502)"),
         (lambda route: route.fulfill(body="<h1>Sign in</h1>"), "sign-in page"),
     ):
-        page.route(BATCH, answer)
+        intercept(answer)
         submit(page, ABSTRACT)
         says(page, words)
         expect(page.locator("#results")).to_be_hidden()
