@@ -48,7 +48,7 @@ class Settings(BaseSettings):
         description="Work that a worker admits, in characters times decoding cost.",
     )
     max_wait_seconds: float = Field(
-        default=1, gt=0, description="Refuse requests while their expected wait is longer."
+        default=0.75, gt=0, description="Refuse requests while their expected wait is longer."
     )
     deadline_seconds: float = Field(default=30, gt=0, description="Time for an admitted request.")
     body_seconds: float = Field(

@@ -16,7 +16,7 @@ SHORT, BOOK = "Sandy beaches erode. " * 50, "word " * 200_000
 
 
 def backlog_at(tokens_a_second, **settings):
-    backlog = Backlog(Settings(**settings))
+    backlog = Backlog(Settings(max_wait_seconds=1, **settings))
     for _ in range(9):
         backlog.time(tokens_a_second, 1)
     return backlog
