@@ -49,6 +49,12 @@ def test_a_second_of_work_is_admitted_at_the_measured_speed(speed, room):
     assert room_for(backlog_at(speed), SHORT) == room
 
 
+def test_by_default_three_quarters_of_a_second_is_admitted():
+    backlog = Backlog(Settings())
+    backlog.time(201_000, 10)
+    assert room_for(backlog, SHORT) == 76
+
+
 def test_one_pause_does_not_close_the_door():
     backlog = backlog_at(20_100)
     backlog.time(200, 60)
